@@ -1,0 +1,126 @@
+//! Where the goldens are, and reading them into their cases.
+
+use anyhow::Result;
+
+use super::{Assignment, Case, Dialogue, Purpose, Test};
+use crate::disk::{self, Files};
+use crate::judge::Facts;
+use crate::run::Input;
+use crate::text;
+use crate::transcript::{Transcript, repl};
+
+impl Case {
+    /// The path of its golden transcript, unless it needs none.
+    pub fn golden(&self) -> Option<String> {
+        let needed = match &self.test {
+            Test::Dialogue(it) => matches!(it.purpose, Purpose::Text) && !it.answered,
+            Test::Calls(it) => !it.answered,
+            _ => false,
+        };
+        needed.then(|| format!("golden/{}.txt", self.id))
+    }
+
+    /// Each file that it must write, with the path of that file's golden.
+    pub fn golden_files(&self) -> Vec<(String, String)> {
+        let Test::Dialogue(dialogue) = &self.test else { return Vec::new() };
+        let path = |name: &String| (name.clone(), format!("golden/{}.files/{name}", self.id));
+        dialogue.script.writes.iter().map(path).collect()
+    }
+
+    pub fn goldens(&self) -> Vec<String> {
+        self.golden().into_iter().chain(self.golden_files().into_iter().map(|it| it.1)).collect()
+    }
+
+    /// A checker can judge a dialogue that has no answer.
+    pub fn can_do_without_golden(&self) -> bool {
+        matches!(&self.test, Test::Dialogue(it) if it.checker.is_some() && it.script.writes.is_empty())
+    }
+
+    /// Takes in its goldens, and says whether they are still of this case.
+    fn adopt(&mut self, goldens: &Files) -> bool {
+        let files = self.golden_files();
+        let text = self.golden().and_then(|path| goldens.get(&path)).map(|it| text::lossy(it));
+        match (&mut self.test, text) {
+            (Test::Dialogue(dialogue), text) => {
+                let written = files
+                    .into_iter()
+                    .filter_map(|(name, path)| Some((name, goldens.get(&path)?.clone())));
+                dialogue.written = written.collect();
+                if let Some(text) = text {
+                    dialogue.expected = Transcript::parse(&text);
+                }
+                follows_script(dialogue)
+            }
+            (Test::Calls(calls), Some(text)) => {
+                calls.expected = repl::parse(&text);
+                let stored =
+                    calls.expected.iter().map(|it| (it.expression.clone(), it.transcript.typed()));
+                let stored: Vec<_> = stored.collect();
+                if calls.script.calls.is_empty() {
+                    calls.script.calls = stored.clone();
+                }
+                let same = |(a, b): (&(String, Vec<String>), &(String, Vec<String>))| {
+                    a.0 == b.0 && a.1.starts_with(&b.1)
+                };
+                !stored.is_empty()
+                    && stored.len() == calls.script.calls.len()
+                    && calls.script.calls.iter().zip(&stored).all(same)
+            }
+            _ => true,
+        }
+    }
+}
+
+fn follows_script(dialogue: &Dialogue) -> bool {
+    match &dialogue.script.input {
+        Input::Typed(lines) => {
+            lines.starts_with(&dialogue.expected.typed()) && !dialogue.expected.starved()
+        }
+        Input::Piped(_) => true,
+    }
+}
+
+impl Assignment {
+    pub fn with_goldens(mut self) -> Result<Self> {
+        let mut all = Files::from([(String::new(), self.fingerprint.into_bytes())]);
+        let rerun = format!("run `rubricate golden {}`", self.folder.path().display());
+        for part in &mut self.parts {
+            for case in &mut part.cases {
+                let mut goldens = Files::new();
+                for path in case.goldens() {
+                    if self.folder.has(&path) {
+                        goldens.insert(path.clone(), self.folder.read(&path)?);
+                    } else if part.reference.is_some() || !case.can_do_without_golden() {
+                        let help = match part.reference {
+                            Some(_) => rerun,
+                            None => format!(
+                                "give the part a `reference` and {rerun}, or write that file"
+                            ),
+                        };
+                        return Err(self.document.error(
+                            &case.at,
+                            format!("this case has no golden: {path} is missing"),
+                            help,
+                        ));
+                    }
+                }
+                if !case.adopt(&goldens) {
+                    return Err(self.document.error(
+                        &case.at,
+                        "this case has changed since its golden was made",
+                        rerun,
+                    ));
+                }
+                all.append(&mut goldens);
+            }
+        }
+        let tests = self.parts.iter().flat_map(|part| &part.cases).map(|case| &case.test);
+        let known = Facts::known_lines(tests.filter_map(|test| match test {
+            Test::Dialogue(dialogue) => Some(&dialogue.expected),
+            _ => None,
+        }));
+        self.parts.iter_mut().for_each(|part| part.comparer.facts.known.clone_from(&known));
+        self.fingerprint = disk::fingerprint(&all);
+        Ok(self)
+    }
+}

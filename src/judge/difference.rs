@@ -1,0 +1,145 @@
+//! The first place where two transcripts part, and a sentence about it.
+
+use super::Finding;
+use super::items::{Item, Said};
+use crate::results::Verdict;
+use crate::text::quote;
+
+/// What one transcript does at that place.
+#[derive(Clone, Debug)]
+pub struct Side {
+    act: Act,
+    line: usize,
+    /// The last line that was typed before it.
+    after: Option<String>,
+    /// The name of the fact, if it is one.
+    pub fact: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Act {
+    Prints(String),
+    /// With its prompt, if there is one.
+    Asks(Option<String>),
+    Ends,
+}
+
+impl Side {
+    pub fn at(items: &[Item], index: usize) -> Self {
+        let typed = |item: &Item| match item.said {
+            Said::Read(line) => line.map(str::to_owned),
+            Said::Text(_) => None,
+        };
+        let after = items.iter().take(index).rev().find_map(typed);
+        let Some(item) = items.get(index) else {
+            return Self {
+                act: Act::Ends,
+                line: items.last().map_or(0, |it| it.line + 1),
+                after,
+                fact: None,
+            };
+        };
+        let beside = |index: usize| items.get(index).filter(|it| it.line == item.line);
+        let act = match item.text() {
+            Some(text) if beside(index + 1).is_some_and(|it| it.text().is_none()) => {
+                Act::Asks(Some(text.into()))
+            }
+            Some(text) => Act::Prints(text.into()),
+            None => Act::Asks(beside(index.wrapping_sub(1)).and_then(Item::text).map(Into::into)),
+        };
+        Self { act, line: item.line, after, fact: None }
+    }
+
+    /// The same for the same step of any dialogue.
+    fn kind(&self) -> String {
+        match (&self.fact, &self.act) {
+            (Some(fact), _) => fact.clone(),
+            (None, Act::Prints(text)) => {
+                let mut masked: Vec<char> = text
+                    .chars()
+                    .take(200)
+                    .map(|c| if c.is_ascii_digit() { '#' } else { c })
+                    .collect();
+                masked.dedup_by(|a, b| a == b && *a == '#');
+                quote(String::from_iter(masked).replace("-#", "#").trim())
+            }
+            (None, Act::Asks(_)) => "a request for input".into(),
+            (None, Act::Ends) => "the end".into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    expected: Side,
+    actual: Side,
+    /// The line in the expected transcript, and in the actual one.
+    pub marks: [usize; 2],
+}
+
+impl Difference {
+    pub fn new(expected: Side, actual: Side) -> Self {
+        Self { marks: [expected.line, actual.line], expected, actual }
+    }
+
+    pub fn is_past_expected(&self) -> bool {
+        matches!(self.expected.act, Act::Ends)
+    }
+
+    /// `who` is "your program", or the name of a function.
+    pub fn finding(&self, verdict: Verdict, who: &str) -> Finding {
+        let did = match &self.actual.act {
+            Act::Prints(text) => format!("printed {}", quote(text)),
+            Act::Asks(Some(prompt)) => format!("asked {}", quote(prompt)),
+            Act::Asks(None) => "waited for input".into(),
+            Act::Ends => "ended".into(),
+        };
+        let should = match (&self.expected.act, &self.expected.fact) {
+            (Act::Prints(text), Some(fact)) => format!("printed {} ({fact})", quote(text)),
+            (Act::Prints(text), None) => format!("printed {}", quote(text)),
+            (Act::Asks(Some(prompt)), _) => format!("asked {}", quote(prompt)),
+            (Act::Asks(None), _) => "read a line of input".into(),
+            (Act::Ends, _) => "ended".into(),
+        };
+        let sentence = match &self.actual.after {
+            Some(typed) => format!("After {} was typed, {who} {did}", quote(typed)),
+            None => format!("{} {did}", who.replacen("your", "Your", 1)),
+        };
+        let message = format!("{sentence} where it should have {should}.{}", self.remark());
+        let (expected, actual) = (self.expected.kind(), self.actual.kind());
+        let cause = match &self.actual.act {
+            _ if self.actual.fact.is_some() && expected == actual => {
+                format!("{expected} is not as expected")
+            }
+            Act::Prints(_) if self.actual.fact.is_none() => {
+                format!("other text instead of {expected}")
+            }
+            _ => format!("{actual} instead of {expected}"),
+        };
+        Finding::new(verdict, message).because(cause)
+    }
+
+    /// Names a difference that is hard to see.
+    fn remark(&self) -> &'static str {
+        let texts = [&self.expected.act, &self.actual.act].map(|act| match act {
+            Act::Prints(text) | Act::Asks(Some(text)) => text.as_str(),
+            _ => "",
+        });
+        let [expected, actual] = texts;
+        if actual.contains('\u{fffd}') {
+            " Some of what it printed is not valid UTF-8 text: print strings, not raw bytes."
+        } else if expected.is_empty() || actual.is_empty() || expected == actual {
+            ""
+        } else if expected
+            .split_whitespace()
+            .flat_map(str::chars)
+            .eq(actual.split_whitespace().flat_map(str::chars))
+        {
+            " Only the spacing differs."
+        } else if expected.eq_ignore_ascii_case(actual) {
+            " Only the capitals differ."
+        } else {
+            ""
+        }
+    }
+}

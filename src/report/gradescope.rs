@@ -1,0 +1,43 @@
+//! The `results.json` that Gradescope reads.
+
+use serde_json::{Value, json};
+
+use super::About;
+use super::student_text::{self, Length};
+use crate::results::{CaseResult, Graded, Kind, Verdict};
+
+pub fn results(graded: &Graded, about: About) -> Value {
+    // Manual items belong in Gradescope's own rubric.
+    let automatic =
+        |case: &&CaseResult| case.kind != Kind::Manual && case.verdict != Verdict::Skipped;
+    let test = |(index, case): (usize, &CaseResult)| {
+        let mut test = json!({
+            "name": case.id,
+            "number": (index + 1).to_string(),
+            "status": if case.failed() || case.score.is_none() { "failed" } else { "passed" },
+            "output": student_text::plain_case(graded, case),
+            "output_format": "text",
+            "visibility": if case.hidden { "hidden" } else { "visible" },
+        });
+        if let Some(score) = case.score {
+            (test["score"], test["max_score"]) =
+                (score.into(), if case.bonus { 0.0 } else { case.max_score }.into());
+        }
+        test
+    };
+    let mut visible = graded.clone();
+    visible.cases.retain(|case| !case.hidden);
+    visible.late.take_if(|_| visible.cases.len() < graded.cases.len());
+    if visible.cases.len() < graded.cases.len() {
+        visible.add_up();
+        visible.notes.push("Hidden cases are not counted here.".into());
+    }
+    let output = student_text::feedback(&visible, about, Length::Brief);
+    json!({
+        "score": graded.score,
+        "output": anstream::adapter::strip_str(&output).to_string(),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": graded.cases.iter().filter(automatic).enumerate().map(test).collect::<Vec<_>>(),
+    })
+}
