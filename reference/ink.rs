@@ -144,10 +144,11 @@ fn is_on(line: Segment, point: Point) -> bool {
     length([line[0], point]) + length([point, line[1]]) < 1.01 * length(line)
 }
 
-/// Where a rising line and a falling one cross, if that is well within both.
+/// Where a rising line and a falling one of like length cross, if that is well within both.
 fn crossing(rising: Segment, falling: Segment) -> Option<Point> {
     let [a, b] = [rising, falling].map(|[p, q]| [q[0] - p[0], q[1] - p[1]]);
-    if !(0.3..3.5).contains(&(a[1] / a[0])) || !(0.3..3.5).contains(&(-b[1] / b[0])) {
+    let alike = (0.5..2.0).contains(&(length(rising) / length(falling)));
+    if !alike || !(0.3..3.5).contains(&(a[1] / a[0])) || !(0.3..3.5).contains(&(-b[1] / b[0])) {
         return None;
     }
     let cross = |u: Point, v: Point| u[0] * v[1] - u[1] * v[0];

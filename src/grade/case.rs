@@ -167,6 +167,12 @@ impl Trial<'_, '_> {
         if self.show_all {
             finding = Comparer::show(finding, expected.as_ref().unwrap_or(&dialogue.expected), run);
         }
+        if let (true, Verdict::Wrong, Some(detail)) =
+            (drawing && !self.show_all, finding.verdict, &mut finding.detail)
+        {
+            // The fault is in the picture, and the text would only distract from it.
+            detail.actual = Default::default();
+        }
         if drawing && !run.strokes.is_empty() {
             finding.detail().svg = Some(picture::svg(&run.strokes));
         }

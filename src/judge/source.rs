@@ -267,8 +267,9 @@ impl<'s> Outline<'s> {
         if comments == Comments::Functions {
             // What is defined inside a function is part of that function.
             let top = children(self.syntax.root());
-            let functions =
-                top.iter().filter(|it| [FUNCTION, "decorated_definition"].contains(&it.kind()));
+            let functions = top.iter().filter(|it| {
+                it.child_by_field_name("definition").unwrap_or(**it).kind() == FUNCTION
+            });
             let above = |comment: &Node, function: &Node| {
                 let between = self.syntax.source.get(comment.end_byte()..function.start_byte());
                 comment.start_position().column == 0

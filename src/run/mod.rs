@@ -28,6 +28,9 @@ use crate::results::Containment;
 use access::Access;
 use scratch::Scratch;
 
+/// Bytes of endless output that are worth judging and showing.
+const ENOUGH_OF_A_FLOOD: usize = 16 * 1024;
+
 #[derive(Clone, PartialEq)]
 pub enum Language {
     Python,
@@ -202,6 +205,9 @@ impl Session<'_> {
         };
         let read = |name: &String| Some((name.clone(), scratch.read(name, limits.disk)?));
         run.written = script.writes.iter().filter_map(read).collect();
+        if run.ending == Ending::OverLimit(Limit::Output) {
+            run.transcript = run.transcript.beginning(ENOUGH_OF_A_FLOOD);
+        }
         Ok(run)
     }
 

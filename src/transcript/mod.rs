@@ -72,6 +72,25 @@ impl Transcript {
         self.0.iter().map(size).sum()
     }
 
+    /// About the first `most` bytes, up to the end of a line if there is one.
+    pub fn beginning(&self, mut most: usize) -> Self {
+        let mut beginning = Self::default();
+        for segment in &self.0 {
+            match segment {
+                Segment::Printed(text) if text.len() > most => {
+                    let kept = &text[..text.floor_char_boundary(most)];
+                    let lines = kept.rfind('\n').map_or(kept, |end| &kept[..=end]);
+                    beginning.push(Segment::Printed(lines.into()));
+                    break;
+                }
+                Segment::Printed(text) => most -= text.len(),
+                _ => {}
+            }
+            beginning.push(segment.clone());
+        }
+        beginning
+    }
+
     pub fn starved(&self) -> bool {
         self.0.contains(&Segment::Starved)
     }

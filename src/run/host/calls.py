@@ -60,7 +60,6 @@ class Loader(object):
         # type: () -> NoReturn
         record.channel = os.open(os.devnull, os.O_WRONLY)
         os.dup2(record.channel, 1)
-        vars(sys).update(stdout=self.listener)
         console.keyboard.before_read = self.go_on
         self.go_on()
 
@@ -74,9 +73,8 @@ class Loader(object):
 
     def go_on(self):
         # type: () -> NoReturn
-        # The read that led here may hold the lock of the old reader.
-        console.typed_stdin = console.open_keyboard()
-        vars(sys).update(stdin=console.typed_stdin, __stdin__=console.typed_stdin)
+        console.reopen()
+        vars(sys).update(stdout=self.listener)
         while self.codes:
             self.listener.heard, self.spent = False, 0.0
             timer.start(TICK, self.tick)

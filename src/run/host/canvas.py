@@ -17,7 +17,9 @@ def nothing(*_args, **_keywords):
     pass
 
 
-class Widget(object):
+class Widget:
+    """Not derived from `object`, because Python 2's `turtle` writes into its `__dict__`."""
+
     def __init__(self, *_args, **options):
         # type: (*Any, **Any) -> None
         self.options = options

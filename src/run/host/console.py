@@ -114,11 +114,23 @@ def open_keyboard(binary=False):
     return reader if PY2 or binary else io.TextIOWrapper(reader, encoding="utf-8")
 
 
-typed_stdin = open_keyboard()
-# Line by line, as on a terminal, so that nothing is lost when the program is killed.
-typed_stdout = (
-    os.fdopen(1, "w", 1) if PY2 else io.open(1, "w", 1, encoding="utf-8", closefd=False)
-)
+def open_screen():
+    # type: () -> Any
+    """Line by line, as on a terminal, so that nothing is lost when the program is killed."""
+    return os.fdopen(1, "w", 1) if PY2 else io.open(1, "w", 1, encoding="utf-8", closefd=False)
+
+
+def reopen():
+    # type: () -> None
+    """A read or a write that is never returned to keeps the lock of its stream."""
+    global typed_stdin, typed_stdout
+    typed_stdin = open_keyboard()
+    if not PY2:
+        typed_stdout = open_screen()
+    connect(True)
+
+
+typed_stdin, typed_stdout = open_keyboard(), open_screen()
 
 
 def connect(typed):
