@@ -42,13 +42,15 @@ pub fn lossy(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-/// Spells out every character that a terminal, a browser or XML would act on or hide.
+/// Whether a terminal, a browser or XML would act on this character, or hide it.
+fn hidden(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Spells out every [`hidden`] character.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    let hidden = |c: char| {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-    };
     if !text.contains(hidden) {
         return text.into();
     }
@@ -68,7 +70,7 @@ pub fn one_line(text: &str) -> String {
 /// JSON leaves some control characters as they are, and a terminal would act on them.
 pub fn json_for_terminal(json: &str) -> String {
     let escape = |c: char| {
-        if c.is_control() && c != '\n' { format!("\\u{:04x}", c as u32) } else { c.into() }
+        if hidden(c) { format!("\\u{:04x}", c as u32) } else { c.into() }
     };
     json.chars().map(escape).collect()
 }

@@ -65,7 +65,9 @@ impl Sample {
                 let replay = self.replay(solution, &[&wishes[..], &[number]].concat())?;
                 let whole = replay.instead.is_none();
                 if replay.run.granted > wishes.len()
-                    && chosen.as_ref().is_none_or(|it| whole || replay.agreed > it.1.agreed)
+                    && chosen
+                        .as_ref()
+                        .is_none_or(|it| whole || self.progress(&replay) > self.progress(&it.1))
                 {
                     chosen = Some((number, replay));
                     if whole {
@@ -80,6 +82,19 @@ impl Sample {
         let Some(instead) = best.instead else { return Ok(Ok(Script { wishes, ..best.script })) };
         let line = self.lines.get(best.agreed).or(self.lines.last()).map_or(1, |it| it.0);
         Ok(Err((line, instead)))
+    }
+
+    /// Lines that agree and, as a fraction, how near the next one comes.
+    fn progress(&self, replay: &Replay) -> f64 {
+        let lines = lines_of(&replay.run.transcript.plain());
+        let next = lines
+            .iter()
+            .filter(|it| it.typed.is_some() || !it.text.trim().is_empty())
+            .nth(replay.agreed);
+        let pair = next.zip(self.lines.get(replay.agreed));
+        replay.agreed as f64
+            + pair
+                .map_or(0.0, |(line, sample)| strsim::normalized_levenshtein(&line.text, &sample.1))
     }
 
     /// Runs the solution again and again, each time with one more of the sample's answers.

@@ -63,11 +63,14 @@ pub struct Layout {
 }
 
 /// Moodle translates its headers, but not the shape of "Participant 123".
+fn is_participant(row: &Row) -> bool {
+    row.cells.len() >= 7 && PATTERNS[3].is_match(row.get(0))
+}
+
 pub fn is_header(row: &Row, next: Option<&Row>) -> bool {
-    let participant = |row: &Row| row.cells.len() >= 7 && PATTERNS[3].is_match(row.get(0));
     let known =
         [&IDS[..], &EMAILS, &NAMES, &["lastname"]].iter().any(|names| row.column(names).is_some());
-    known || (row.cells.len() >= 7 && !participant(row) && next.is_some_and(participant))
+    known || (row.cells.len() >= 7 && !is_participant(row) && next.is_some_and(is_participant))
 }
 
 pub fn is_points_row(row: &Row) -> bool {
@@ -78,10 +81,10 @@ impl Layout {
     /// `titles` are the assignment's name and title; `chosen` is what `--column` gave.
     pub fn of(table: &Table, titles: [&str; 2], chosen: Option<&str>) -> Result<Self> {
         let header = &table.header;
-        let [canvas, blackboard, brightspace, participant] = &*PATTERNS;
+        let [canvas, blackboard, brightspace, _] = &*PATTERNS;
         let has = |name| header.column(&[name]).is_some();
         let matches = |pattern: &Regex| header.cells.iter().any(|it| pattern.is_match(&it.text));
-        let participants = table.rows.first().is_some_and(|row| participant.is_match(row.get(0)));
+        let participants = table.rows.first().is_some_and(is_participant);
         let (system, pattern) = match () {
             _ if has("student")
                 && has("id")
@@ -93,9 +96,8 @@ impl Layout {
             _ if has("username") && matches(blackboard) => (System::Blackboard, Some(blackboard)),
             _ if has("maximumgrade")
                 || (participants
-                    && header.cells.len() >= 7
-                    && header.column(&IDS[2..]).is_none_or(|it| it > 0)
-                    && !has("id")) =>
+                    && header.column(&IDS[2..]) != Some(0)
+                    && moodle_maximum(table).is_some()) =>
             {
                 (System::Moodle, None)
             }

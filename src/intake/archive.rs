@@ -76,9 +76,8 @@ pub fn unpack(
                 _ => Err("it is damaged".into()),
             },
         };
-        let path: Vec<&str> =
-            steps.into_iter().map(|step| if step == ".." { "(up)" } else { step }).collect();
-        keep(path.join("/"), unpacked)
+        // With its slashes turned, a path that leads outside is in no folder, and so is no student's.
+        keep(steps.join(if escapes { "\\" } else { "/" }), unpacked)
     };
     if start == *b"PK" {
         let mut zip = zip::ZipArchive::new(file).context("it is not a whole zip file")?;

@@ -101,7 +101,7 @@ fn list(class: &Path, skip: Skip) -> Result<Tops> {
 fn split(entries: Vec<Entry>) -> Tops {
     let mut tops = Tops::new();
     for entry in entries {
-        match entry.path.split_once('/').filter(|(top, _)| *top != "(up)") {
+        match entry.path.split_once('/') {
             Some((top, rest)) => {
                 if let Top::Folder(Ok(inner)) =
                     tops.entry(top.into()).or_insert(Top::Folder(Ok(Vec::new())))

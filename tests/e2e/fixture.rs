@@ -41,7 +41,7 @@ pub fn available(what: &str, found: bool) -> bool {
 }
 
 pub fn has(tool: &str) -> bool {
-    let version = if tool == "javac" { "-version" } else { "--version" };
+    let version = if tool == "unzip" { "-v" } else { "--version" };
     available(tool, Command::new(tool).arg(version).output().is_ok_and(|it| it.status.success()))
 }
 
@@ -249,4 +249,20 @@ pub fn programs(folder: &str) -> Vec<(String, String)> {
 
 pub fn as_windows_saves_it(text: &str) -> String {
     format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+/// Whether any process has `mark` in its command line.
+pub fn is_running(mark: &str) -> bool {
+    let listing = Command::new("ps").args(["-A", "-ww", "-o", "args"]).output().unwrap();
+    String::from_utf8_lossy(&listing.stdout).contains(mark)
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn eventually(what: &str, happened: impl Fn() -> bool) {
+    let waited = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        happened()
+    });
+    assert!(waited, "{what} did not happen");
 }

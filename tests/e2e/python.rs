@@ -76,6 +76,7 @@ for name in turtle.__all__:
     if inspect.isfunction(thing) and name not in ('numinput', 'textinput', 'write_docstringdict', 'register_shape', 'addshape', 'save'):
         needed = [p.name for p in inspect.signature(thing).parameters.values() if p.default is p.empty and p.kind == p.POSITIONAL_OR_KEYWORD]
         thing(*[(1, 2) if need == 'x' and name != 'setx' else given[need] for need in needed])
+turtle.degrees()
 turtle.mode('standard')
 turtle.circle(10, 90)
 assert abs(turtle.pos() - (10, 10)) < 1e-6 and turtle.heading() == 90

@@ -87,7 +87,7 @@ class Loader(object):
         record.channel = self.channel
         os.dup2(self.channel, 1)
         console.keyboard.before_read = lambda: None
-        console.connect(True)
+        console.reopen()
         chance.begin(self.request["seed"], [], None)
         try:
             for name, arguments, lines in self.request["calls"]:
