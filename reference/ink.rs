@@ -91,7 +91,7 @@ impl Grid {
         });
         let misfit = |reaches: &[f64]| reaches.iter().map(|it| (it - 1.0).abs()).sum::<f64>();
         let plausible =
-            grids.filter(|(_, reaches)| reaches.iter().all(|it| (0.5..2.5).contains(it)));
+            grids.filter(|(_, reaches)| reaches.iter().all(|it| (0.6..2.5).contains(it)));
         plausible.min_by(|a, b| misfit(&a.1).total_cmp(&misfit(&b.1))).map(|it| it.0)
     }
 

@@ -64,6 +64,17 @@ parts:
     deep: {generator: builtin:lab5-seeded-games}
     audit:
       solution: ../../reference/python/lab5/tictactoe.py
+      harmless:
+        - {line: "print()", reason: Blank lines do not count.}
+        - line: "for i in range(0, 9, 3):"
+          becomes: ["for i in range(0, 8, 3):"]
+          reason: The range holds the same numbers.
+        - line: cell = random.randrange(9)
+          becomes: [cell = random.randrange(8)]
+          reason: In the first draw only, it is still a legal strategy. In the loop it is caught.
+        - line: board = [" "] * 9
+          becomes: ['board = [" "] * 10']
+          reason: A tenth cell is never shown or used.
     cases:
       - step: main and the four functions
         name: functions-defined

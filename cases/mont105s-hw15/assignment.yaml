@@ -51,6 +51,16 @@ parts:
       - '\w\s*=\s*[^=\s]|\[.*,.*\]|\[\d*\]|\b(?:true|false|none)\W*$'
     audit:
       solution: ../../reference/python/hw15/model_TicTacToe1.py
+      harmless:
+        - &types {line: MYPY = False, reason: It is there only for the type checker.}
+        - &types-branch {line: "if MYPY:", reason: It is there only for the type checker.}
+        - &cell {line: CELL = 50, reason: No size is required.}
+        - &radius {line: RADIUS = 18, reason: No size is required.}
+        - &pen {line: pen.penup(), reason: No pen path is required.}
+        - &tenth {line: "board = [0] * 9", becomes: ["board = [0] * 10"], reason: A tenth square is never used.}
+        - line: player = 3 - player
+          becomes: [player = 4 - player]
+          reason: Part 1 prints and draws the same for any second player. In part 2 it is caught.
     cases:
       - step: "Part 1b: isLegal"
         name: is-legal-defined
@@ -114,6 +124,30 @@ parts:
     deep: {generator: builtin:hw15-every-move}
     audit:
       solution: ../../reference/python/hw15/model_TicTacToe2.py
+      harmless:
+        - *types
+        - *types-branch
+        - *cell
+        - *radius
+        - *pen
+        - *tenth
+        - line: return board[0]
+          becomes: ["return board[1]", "return board[-1]"]
+          reason: &equal The squares of a winning line are equal. In another line it is caught.
+        - {line: "return board[3]", becomes: ["return board[4]"], reason: *equal}
+        - {line: "return board[6]", becomes: ["return board[7]"], reason: *equal}
+        - line: "elif board[6] == board[7] == board[8] != 0:"
+          becomes: ["elif board[6] == board[7] == board[8] != -1:"]
+          reason: &empty If this line is empty, no later line can be full, so 0 is right.
+        - line: "elif board[2] == board[5] == board[8] != 0:"
+          becomes: ["elif board[2] == board[5] == board[8] != -1:"]
+          reason: *empty
+        - line: "elif board[0] == board[4] == board[8] != 0:"
+          becomes: ["elif board[0] == board[4] == board[8] != -1:"]
+          reason: *empty
+        - line: "elif board[2] == board[4] == board[6] != 0:"
+          becomes: ["elif board[2] == board[4] == board[6] != -1:"]
+          reason: *empty
     cases:
       - step: "Part 2a: get_winner"
         name: get-winner-defined
