@@ -110,6 +110,8 @@ impl<'r> Host<'r> {
         )?;
         let script =
             "import sys; sys.path[0] = sys.argv[1]; from rubricate_host import serve; serve.main()";
+        // Otherwise every fork would look up the same symbols again.
+        command.env("LD_BIND_NOW", "1");
         command.args(["-S", "-c", script]).arg(self.runner.pythons.host_folder());
         command
             .stdin(self.input.try_clone()?)

@@ -61,6 +61,7 @@ class Loader(object):
         record.channel = os.open(os.devnull, os.O_WRONLY)
         os.dup2(record.channel, 1)
         console.keyboard.before_read = self.go_on
+        timer.on_ring(self.tick)
         self.go_on()
 
     def tick(self, _signal, _frame):
@@ -69,7 +70,7 @@ class Loader(object):
         talking = self.listener.heard and not self.request["as_main"]
         if talking or self.spent >= self.request["patience"]:
             self.go_on()
-        timer.start(TICK, self.tick)
+        timer.start(TICK)
 
     def go_on(self):
         # type: () -> NoReturn
@@ -77,18 +78,18 @@ class Loader(object):
         vars(sys).update(stdout=self.listener)
         while self.codes:
             self.listener.heard, self.spent = False, 0.0
-            timer.start(TICK, self.tick)
+            timer.start(TICK)
             try:
                 exec(self.codes.pop(0), self.names)
             except BaseException:
                 pass
-        timer.start(self.request["seconds"], record.out_of_time)
+        timer.on_ring(record.out_of_time)
+        timer.start(self.request["seconds"])
         record.flush()
         record.channel = self.channel
         os.dup2(self.channel, 1)
         console.keyboard.before_read = lambda: None
         console.reopen()
-        chance.begin(self.request["seed"], [], None)
         try:
             for name, arguments, lines in self.request["calls"]:
                 console.keyboard.lines = lines

@@ -66,7 +66,7 @@ dice = Dice()
 def begin(seed, wishes, given):
     # type: (int, List[int], Any) -> None
     dice.seed, dice.wishes, dice.given, dice.entropy = seed, list(wishes), given, None
-    if "random" in sys.modules:
+    if seed and "random" in sys.modules:
         _random.Random.seed(sys.modules["random"]._inst, seed)
 
 
@@ -154,3 +154,4 @@ def steer_random():
     for method in (seed, randrange, randint, choice, shuffle, sample):
         setattr(random.Random, method.__name__, method)
         setattr(random, method.__name__, getattr(random._inst, method.__name__))
+    real["seed"](random._inst, 0)

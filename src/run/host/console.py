@@ -51,12 +51,16 @@ class Keyboard(io.RawIOBase):
             self.before_read()
             if not self.lines:
                 return self.starve()
-            line = record.encode(self.lines.pop(0))
-            record.write(b"i", line)
-            self.typed += 1
-            self.pending = line + b"\n"
+            self.pending = record.encode(self.next_line()) + b"\n"
         data, self.pending = self.pending[:most], self.pending[most:]
         return data
+
+    def next_line(self):
+        # type: () -> str
+        line = self.lines.pop(0)
+        record.typed(line)
+        self.typed += 1
+        return line
 
     def starve(self):
         # type: () -> bytes
@@ -137,6 +141,23 @@ def connect(typed):
     # type: (bool) -> None
     stdin, stdout = (typed_stdin, typed_stdout) if typed else (piped_stdin, piped_stdout)
     vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=stdout, __stdout__=stdout)
+
+
+def shorten_input():
+    # type: () -> None
+    """For a program that reads in no other way, `input` can skip three layers of buffers."""
+    real_input = builtins.input
+
+    def input(*prompt):
+        # type: (*Any) -> Any
+        if not keyboard.lines or len(prompt) > 1 or sys.stdin is not typed_stdin:
+            return real_input(*prompt)
+        keyboard.before_read()
+        if prompt:
+            sys.stdout.write(str(prompt[0]))
+        return keyboard.next_line()
+
+    builtins.input = input
 
 
 def install(source):

@@ -12,6 +12,7 @@ if MYPY:
 
 MARK = b"\0\x1brubricate\0"
 SEPARATOR = b"\0\x1f"
+RESUME = MARK + b"o"
 
 channel = os.dup(1)
 last_words = []  # type: List[Callable[[], None]]
@@ -39,7 +40,13 @@ def write(letter, *fields):
     # type: (bytes, *Any) -> None
     flush()
     body = SEPARATOR.join([encode(field) for field in fields])
-    _write(channel, MARK + letter + body + MARK + b"o")
+    _write(channel, MARK + letter + body + RESUME)
+
+
+def typed(line):
+    # type: (str) -> None
+    flush()
+    _write(channel, MARK + b"i" + (line if isinstance(line, bytes) else line.encode()) + RESUME)
 
 
 def crash():

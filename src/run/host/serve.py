@@ -5,6 +5,7 @@ answered with a line. `python.rs` is the other end.
 """
 
 import errno
+import gc
 import marshal
 import os
 import sys
@@ -20,6 +21,8 @@ WORTH_PRELOADING = frozenset(
     "collections copy csv dataclasses datetime decimal enum fractions functools itertools json "
     "math operator pathlib random re secrets statistics string textwrap typing".split()
 )
+SIZE_DIGITS = 10
+REHEARSAL = compile("print('%d %s' % (int(input('? ')), 0.5))", "<rehearsal>", "exec")
 READS_TO_THE_END = (b"EOFError", b"stdin", b"fileinput", b"open(0", b"read(0")
 NEEDS_A_SHUTDOWN = (b"__del__", b"atexit", b"threading", b"multiprocessing", b"concurrent")
 
@@ -34,7 +37,6 @@ class Program(object):
         self.module = type(sys)("__main__")
         self.module.__file__ = os.path.abspath(name) if sys.version_info >= (3, 9) else name
         vars(self.module).update(__builtins__=console.builtins, __package__=None)
-        self.statements = None  # type: Any
         self.canvas = None  # type: Any
 
     def prepare(self):
@@ -43,8 +45,13 @@ class Program(object):
         if not console.PY2:
             __import__("site").setquit()
         console.install(self.text)
+        if not console.PY2 and not self.reads_to_the_end:
+            console.shorten_input()
         chance.install(self.text)
         allow_copying()
+        timer.on_ring(record.out_of_time)
+        console.connect(True)
+        rehearse()
         imports = [line for line in self.text.splitlines() if b"import" in line]
         words = b" ".join(imports).decode("latin-1").replace(",", " ").replace(".", " ").split()
         for name in WORTH_PRELOADING.intersection(words):
@@ -59,6 +66,7 @@ class Program(object):
             canvas.install()
             self.canvas = canvas
         sys.path[0] = os.path.dirname(os.path.abspath(self.name))
+        sys.argv = [self.name]
         sys.setrecursionlimit(sys.getrecursionlimit() + 5)
         self.bootstrap, sys.modules["__main__"] = sys.modules["__main__"], self.module
 
@@ -68,29 +76,25 @@ class Program(object):
             self.source = file.read()
         self.code = compile(self.source, self.name, "exec", 0, True)
 
-    def expect(self, request):
-        # type: (Dict[str, Any]) -> None
-        """The work that is cheaper before the fork."""
-        sys.argv = [self.name] + request["args"]
-        console.connect(request["lines"] is not None)
-        console.keyboard.lines = request["lines"]
-        chance.begin(request["seed"], request["wishes"], sys.argv + (request["lines"] or []))
-        if request["calls"] and self.statements is None:
-            self.statements = calls.statements(self.source, self.name, self.code)
-
     def run(self, request):
         # type: (Dict[str, Any]) -> NoReturn
+        sys.argv += request["args"]
+        lines = console.keyboard.lines = request["lines"]
+        if lines is None:
+            console.connect(False)
+        chance.begin(request["seed"], request["wishes"], sys.argv + (lines or []))
         if request["calls"]:
             if not request["as_main"]:
                 self.module.__name__ = os.path.basename(self.name)[:-3]
                 sys.modules.setdefault(self.module.__name__, self.module)
-            calls.Loader(self.statements, vars(self.module), request).start()
+            statements = calls.statements(self.source, self.name, self.code)
+            calls.Loader(statements, vars(self.module), request).start()
         console.keyboard.may_end = self.reads_to_the_end
         if request["wishes"]:
             record.last_words.append(chance.dice.report)
         if request["drawing"] and self.canvas:
             self.canvas.begin()
-        timer.start(request["seconds"], record.out_of_time)
+        timer.start(request["seconds"])
         status = 0
         try:
             exec(self.code, vars(self.module))
@@ -145,19 +149,28 @@ def exit_status(code):
     return 1
 
 
-def receive(control):
-    # type: (int) -> Any
-    def exactly(size):
-        # type: (int) -> bytes
-        data = b""
-        while len(data) < size:
-            more = os.read(control, size - len(data))
-            if not more:
-                os._exit(0)
-            data += more
-        return data
+def rehearse():
+    # type: () -> None
+    """Holds a dialogue with nobody. What Python and the linker cache the first time is then
+    cached in every fork, which would otherwise copy a page of memory for each entry."""
+    output, nowhere = record.channel, os.open(os.devnull, os.O_WRONLY)
+    record.channel = nowhere
+    os.dup2(nowhere, 1)
+    for _ in range(10):
+        console.keyboard.lines = ["1"]
+        exec(REHEARSAL, {})
+        timer.start(0)
+    console.keyboard.typed, record.channel = 0, output
+    os.dup2(output, 1)
+    os.close(nowhere)
 
-    return marshal.loads(exactly(int(exactly(10))))
+
+def exactly(control, size):
+    # type: (int, int) -> bytes
+    data = os.read(control, size)
+    while len(data) < size:
+        data += os.read(control, size - len(data)) or os._exit(0)
+    return data
 
 
 def has_children():
@@ -174,7 +187,8 @@ def has_children():
 def main():
     # type: () -> None
     control = os.dup(2)
-    setup = receive(control)
+    os.environ.pop("LD_BIND_NOW", None)
+    setup = marshal.loads(exactly(control, int(exactly(control, SIZE_DIGITS))))
     sys.path[1:] = setup["path"]
     program = Program(setup["main"])
     real_stderr = sys.stderr
@@ -191,15 +205,17 @@ def main():
         record.crash()
         record.leave(1)
     os.write(control, b"compiled\n")
+    getattr(gc, "freeze", int)()
+    # Each page that this loop touches is a fault after every fork, so the child does the rest.
     while True:
-        request = receive(control)
-        program.expect(request)
+        size = exactly(control, SIZE_DIGITS)
         try:
             child = os.fork()
         except OSError as error:
             os.write(control, record.encode("cannot fork: %s\n" % error))
-            continue
+            return
         if child == 0:
+            request = marshal.loads(exactly(control, int(size)))
             os.close(control)
             program.run(request)
         _, status, usage = os.wait4(child, 0)

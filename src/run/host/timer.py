@@ -10,7 +10,11 @@ if MYPY:
 signal = __import__("signal" if sys.version_info[0] == 2 else "_signal")
 
 
-def start(seconds, ring):
-    # type: (float, Callable[[int, Any], Any]) -> None
-    signal.signal(signal.SIGPROF, ring)
+def on_ring(handler):
+    # type: (Callable[[int, Any], Any]) -> None
+    signal.signal(signal.SIGPROF, handler)
+
+
+def start(seconds):
+    # type: (float) -> None
     signal.setitimer(signal.ITIMER_PROF, seconds)
