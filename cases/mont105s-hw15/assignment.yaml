@@ -107,7 +107,7 @@ parts:
         drawing: true
         checker: builtin:hw15-marks
         input: [yes, 0, yes, 1, yes, 2, yes, 3, yes, 4, yes, 5, yes, 6, yes, 7, no]
-        hint: &division "In Python 3, `move/3` is a fraction: use `move//3` for the row. Row 0 is at the bottom."
+        hint: &division "For the row, use `move//3` (in Python 3, `move/3` is a fraction), and for the column `move%3`. Row 0 is at the bottom."
       - name: marks-after-illegal
         points: 3
         drawing: true

@@ -60,6 +60,8 @@ impl Pace {
         match run.ending {
             Ending::OverLimit(Limit::Time | Limit::Waiting) => self.timeouts += 1,
             Ending::OverLimit(_) => {}
+            // Loading a program for calls waits out its endless loop, which would raise the limit again.
+            _ if !run.calls.is_empty() && self.timeouts >= 2 => {}
             _ => {
                 let (cpu, elapsed) = self.slowest.unwrap_or_default();
                 self.slowest = Some((cpu.max(run.cpu), elapsed.max(run.elapsed)));

@@ -95,7 +95,7 @@ impl Contents {
     }
 
     fn absent(&self, wanted: &Wanted) -> Finding {
-        let pattern = &wanted.pattern;
+        let pattern = wanted.pattern.replace("{student}", "<username>");
         let hides_it =
             |path: &&String| wanted.is_near(name_of(path)) || super::archive::stem(path).is_some();
         if let Some(path) = self.left_out.keys().find(hides_it) {
@@ -109,10 +109,7 @@ impl Contents {
             true => "Nothing was handed in.".into(),
             false => format!("The submission has {}.", text::list(self.files.keys(), 6)),
         };
-        let message = format!(
-            "There is no file named {}. {found}",
-            pattern.replace("{student}", "<username>")
-        );
+        let message = format!("There is no file named {pattern}. {found}");
         Finding::new(Verdict::Missing, message).because(format!("{pattern} is missing"))
     }
 

@@ -35,12 +35,16 @@ impl Comparer {
             false => self.compare_either(&expected.transcript, &actual.transcript, setting),
         };
         let (finding, marks) = match (comparison, &actual.returned) {
-            (_, None) if !actual.transcript.starved() => {
+            (comparison, None) if !actual.transcript.starved() => {
+                let marks = match comparison {
+                    Comparison::Different(difference) => Some(difference.marks),
+                    _ => None,
+                };
                 let exited = Finding::new(
                     Verdict::Wrong,
                     format!("{who} ended the whole program instead of returning."),
                 );
-                (ending::failure(run, 0, limits, &who).unwrap_or(exited), None)
+                (ending::failure(run, 0, limits, &who).unwrap_or(exited), marks)
             }
             (Comparison::Different(difference), _) => {
                 (difference.finding(Verdict::Wrong, &who), Some(difference.marks))

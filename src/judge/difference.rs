@@ -52,18 +52,15 @@ impl Side {
 
     /// The same for the same step of any dialogue.
     fn kind(&self) -> String {
+        let masked = |text: &str| quote(super::facts::mask(text).0.trim());
         match (&self.fact, &self.act) {
             (Some(fact), _) => fact.clone(),
-            (None, Act::Prints(text)) => {
-                let mut masked: Vec<char> = text
-                    .chars()
-                    .take(200)
-                    .map(|c| if c.is_ascii_digit() { '#' } else { c })
-                    .collect();
-                masked.dedup_by(|a, b| a == b && *a == '#');
-                quote(String::from_iter(masked).replace("-#", "#").trim())
+            (None, Act::Prints(text)) => masked(text),
+            (None, Act::Asks(Some(prompt))) if prompt.contains(char::is_numeric) => {
+                "the prompt".into()
             }
-            (None, Act::Asks(_)) => "a request for input".into(),
+            (None, Act::Asks(Some(prompt))) => format!("the prompt {}", masked(prompt)),
+            (None, Act::Asks(None)) => "reading input".into(),
             (None, Act::Ends) => "the end".into(),
         }
     }
@@ -106,17 +103,22 @@ impl Difference {
             None => format!("{} {did}", who.replacen("your", "Your", 1)),
         };
         let message = format!("{sentence} where it should have {should}.{}", self.remark());
+        Finding::new(verdict, message).because(self.cause())
+    }
+
+    fn cause(&self) -> String {
         let (expected, actual) = (self.expected.kind(), self.actual.kind());
-        let cause = match &self.actual.act {
-            _ if self.actual.fact.is_some() && expected == actual => {
-                format!("{expected} is not as expected")
-            }
-            Act::Prints(_) if self.actual.fact.is_none() => {
-                format!("other text instead of {expected}")
-            }
+        match (&self.expected.act, &self.actual.act, &self.actual.fact) {
+            (_, _, Some(_)) if expected == actual => format!("{expected} is not as expected"),
+            (_, Act::Ends, _) => format!("stops short of {expected}"),
+            (Act::Ends, Act::Asks(_), None) => "asks for input when it should be done".into(),
+            (Act::Ends, _, None) => "prints more when it should be done".into(),
+            (Act::Ends, ..) => format!("{actual} comes when it should be done"),
+            (Act::Asks(_), Act::Asks(_), None) => format!("other words for {expected}"),
+            (_, Act::Asks(_), None) => format!("asks for input instead of printing {expected}"),
+            (_, Act::Prints(_), None) => format!("other text instead of {expected}"),
             _ => format!("{actual} instead of {expected}"),
-        };
-        Finding::new(verdict, message).because(cause)
+        }
     }
 
     /// Names a difference that is hard to see.

@@ -272,7 +272,7 @@ fn can_slip(line: &str) -> bool {
 }
 
 /// The line with `#` for each number, and the numbers.
-fn mask(line: &str) -> (String, Vec<&str>) {
+pub(super) fn mask(line: &str) -> (String, Vec<&str>) {
     let (mut masked, mut numbers, mut rest) = (String::new(), Vec::new(), line.trim());
     while let Some(digit) = rest.find(|c: char| c.is_ascii_digit()) {
         let start = rest[..digit].strip_suffix('-').map_or(digit, str::len);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use askama::Template;
 
 use super::digest::{self, Problem};
-use super::student_page::Card;
+use super::student_page::{Card, with_code};
 use super::summary;
 use crate::disk;
 use crate::grade::store::Store;

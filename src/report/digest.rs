@@ -32,6 +32,12 @@ impl State {
 }
 
 impl Step<'_> {
+    /// A step that nobody has scored has no zero.
+    pub fn shown_score(&self) -> String {
+        let unscored = matches!(self.state, State::Waiting | State::Skipped) && self.score == 0.0;
+        if unscored { "-".into() } else { self.score.to_string() }
+    }
+
     pub fn remark(&self) -> String {
         let of = |verdict| self.cases.iter().filter(|it| it.verdict == verdict).count();
         let scored =

@@ -63,6 +63,15 @@ impl<'a> Card<'a> {
     }
 }
 
+/// A message as HTML, with what stands in backquotes set as code.
+pub(super) fn with_code(message: &str) -> String {
+    let piece = |(at, piece): (usize, &str)| {
+        let Ok(escaped) = askama::filters::escape(piece, askama::filters::Html);
+        if at % 2 == 1 { format!("<code>{escaped}</code>") } else { escaped.to_string() }
+    };
+    message.split('`').enumerate().map(piece).collect()
+}
+
 struct Listing<'a> {
     file: &'a GradedFile,
     /// Each line, and whether a case stopped on it.

@@ -69,12 +69,7 @@ fn steps(graded: &Graded) -> String {
     let width = steps.iter().map(|it| it.name.chars().count()).max().unwrap_or(0);
     let line = |step: &digest::Step| {
         let style = [GREEN, RED, YELLOW, DIM][step.state as usize];
-        let score =
-            if step.state != State::Done && step.state != State::Failing && step.score == 0.0 {
-                "-".into()
-            } else {
-                step.score.to_string()
-            };
+        let score = step.shown_score();
         let line = format!(
             "  {style}{}{style:#} {:width$}  {score:>5} / {:<4} {}",
             step.state.sign(),

@@ -145,6 +145,11 @@ pub fn attention(results: &Results, book: &Book, has_gradebook: bool) -> Vec<Str
             .filter(|it| !it.1.is_empty())
             .map(|(what, names)| format!("{what} ({}): {}", names.len(), names.join(", "))),
     );
+    let open = all.iter().filter(|it| !it.complete).flat_map(|it| &it.cases);
+    let unmarked = open.filter(|it| it.kind == Kind::Manual && it.is_open()).count();
+    if unmarked > 0 {
+        notes.push(format!("Still to be marked by hand: {}.", count(unmarked, "item")));
+    }
     if book.untimed() > 0 {
         notes.push(format!("--due was not applied to {} whose time is not known: give it in the `submitted` column of --adjust.", count(book.untimed(), "submission")));
     }

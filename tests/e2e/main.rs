@@ -10,6 +10,7 @@ mod intake;
 mod judging;
 mod lab5;
 mod languages;
+mod manual;
 mod python;
 mod reports;
 mod resuming;

@@ -106,7 +106,7 @@ def steer_random():
     vars(os).update(register_at_fork=at_fork)
     if at_fork is None:
         del vars(os)["register_at_fork"]
-    random._urandom = dice.urandom
+    vars(random).update(_urandom=dice.urandom)
     real = dict(vars(random.Random))
     span = getattr(sys.modules.get("__builtin__"), "xrange", range)
 
