@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 pub type Point = [f64; 2];
 pub type Segment = [Point; 2];
 
-/// More straight lines than any mark or grid needs; it bounds the search for pairs.
+/// More than any mark or grid needs; they bound the search for pairs.
+const MOST_SEGMENTS: usize = 3000;
 const MOST_LINES: usize = 400;
 
 pub fn length([a, b]: Segment) -> f64 {
@@ -21,6 +22,7 @@ fn straightened(segments: &[Segment], gap: f64) -> Vec<Segment> {
     let mut waiting: Vec<Segment> =
         segments.iter().copied().filter(|it| length(*it) > 0.0).collect();
     waiting.sort_by(|a, b| length(*a).total_cmp(&length(*b)));
+    waiting.drain(..waiting.len().saturating_sub(MOST_SEGMENTS));
     let mut lines = Vec::new();
     while let Some(mut line) = waiting.pop().filter(|_| lines.len() < MOST_LINES) {
         loop {

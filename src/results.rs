@@ -130,11 +130,12 @@ impl Graded {
     }
 
     pub fn has(&self, verdict: Verdict) -> bool {
-        self.cases.iter().any(|case| case.verdict == verdict)
+        let faults = self.deep.iter().flat_map(|deep| &deep.fault);
+        self.cases.iter().chain(faults).any(|case| case.verdict == verdict)
     }
 
     pub fn has_deep_fault(&self) -> bool {
-        self.deep.iter().any(|deep| deep.fault.is_some())
+        self.deep.iter().flat_map(|deep| &deep.fault).any(|fault| fault.verdict.is_failure())
     }
 
     /// Leaves only what the student may learn.

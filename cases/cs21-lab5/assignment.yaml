@@ -24,7 +24,7 @@ parts:
       - name: the AI's move
         may_repeat: true
         pattern: |-
-          (?x) ^\W* (?:the\s)? (?:ai|a\.i\.|computer|cpu|bot|opponent|i|o) (?:.s)? \W* (?:\w+\s)?
+          (?x) ^\W* (?:the\s)? (?:ai|a\.i|computer|cpu|bot|opponent|i|o)\b (?:.s)? \W* (?:\w+\s)?
                (?:choo?s|choice|pick|play|move|select|take|took|go|went|put|place|mark) \D*? (-?\d+) \W*$
       - name: the rejection of the input
         may_repeat: true
@@ -52,7 +52,7 @@ parts:
         may_repeat: true
         pattern: |-
           (?x) \b(?:it.?s|is|was|in) \s a \s (?:draw|tie)\b
-          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate) \W*$
+          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate|no\swinner) \W*$
                                  | (?:nobody|no\sone) \s (?:wins|won) \W*$ )
     # Debug prints.
     asides: &asides

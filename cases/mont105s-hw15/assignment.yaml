@@ -14,27 +14,30 @@ parts:
     facts:
       - &range
         name: the message about the range
-        pattern: '\b(?:between|from) 0 ?(?:and|to|-|through) ?8[.!]*$|out of (?:range|bounds)|off the board'
+        pattern: |-
+          (?x) ^.*? (?: \b(?:must|should|ha(?:s|ve)\sto|need|only|not|please)\b .* \b0\s?(?:and|to|-|through)\s?8\b (?:[.!]|$)
+                      | out\sof\s(?:range|bounds) | off\sthe\sboard )
       - &taken
         name: the message about a taken square
-        pattern: '\balready\b|\b(?:is|.s|square|spot|space|position) (?:taken|occupied)\b'
+        pattern: '^.*?\b(?:already|(?:is|s|square|spot|space|position) (?:taken|occupied))\b'
       - &illegal
         name: the rejection of the move
-        pattern: '(?:not|n.t) (?:an? )?(?:legal|valid|allowed)|\b(?:illegal|invalid)\b'
+        may_repeat: true
+        pattern: '(?:not|n.t) (?:an? )?(?:legal|valid|allowed)|\b(?:illegal|invalid)\b|^(?:please )?try again[.!]*$'
       - &player1
         name: the win of player 1
         may_repeat: true
         pattern: |-
           (?x) (?: \bplayer \s* (?:1|one|x) (?:\s*\(x\))? | (?:^\W*|[!.:,]\s+) x )
-               \s* (?:has\s)? (?:wins?|won|is\sthe\swinner)\b
-          | \bwinner (?:\sis:?|:) \s player \s* (?:1|one)\b
+               (?:,?\syou)? \s* (?:has\s)? (?:wins?|won|is\sthe\swinner)\b
+          | \bwinner (?:\sis:?|:) \s (?:player\s*)? (?:1|one)\b
       - &player2
         name: the win of player 2
         may_repeat: true
         pattern: |-
           (?x) (?: \bplayer \s* (?:2|two|o) (?:\s*\(o\))? | (?:^\W*|[!.:,]\s+) o )
-               \s* (?:has\s)? (?:wins?|won|is\sthe\swinner)\b
-          | \bwinner (?:\sis:?|:) \s player \s* (?:2|two)\b
+               (?:,?\syou)? \s* (?:has\s)? (?:wins?|won|is\sthe\swinner)\b
+          | \bwinner (?:\sis:?|:) \s (?:player\s*)? (?:2|two)\b
       - &nobody
         name: the win of a player who is not there
         pattern: '\bplayer\s*(-?\d+|none|true|false)\s*wins'
@@ -43,7 +46,7 @@ parts:
         may_repeat: true
         pattern: |-
           (?x) \b(?:it.?s|is|was|in) \s a \s (?:draw|tie)\b
-          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate) \W*$
+          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate|no\swinner) \W*$
                                  | (?:nobody|no\sone) \s (?:wins|won) \W*$ )
     # Debug prints.
     asides: &asides

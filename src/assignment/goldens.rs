@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::{Assignment, Case, Dialogue, Purpose, Test};
 use crate::disk::{self, Files};
-use crate::judge::Facts;
 use crate::run::Input;
 use crate::text;
 use crate::transcript::{Transcript, repl};
@@ -55,16 +54,15 @@ impl Case {
                 calls.expected = repl::parse(&text);
                 let stored =
                     calls.expected.iter().map(|it| (it.expression.clone(), it.transcript.typed()));
-                let stored: Vec<_> = stored.collect();
-                if calls.script.calls.is_empty() {
-                    calls.script.calls = stored.clone();
+                match &calls.script.calls[..] {
+                    [(expression, lines)] => {
+                        stored.map(|it| it.0 == *expression && lines.starts_with(&it.1)).eq([true])
+                    }
+                    _ => {
+                        calls.script.calls = stored.collect();
+                        !calls.expected.is_empty()
+                    }
                 }
-                let same = |(a, b): (&(String, Vec<String>), &(String, Vec<String>))| {
-                    a.0 == b.0 && a.1.starts_with(&b.1)
-                };
-                !stored.is_empty()
-                    && stored.len() == calls.script.calls.len()
-                    && calls.script.calls.iter().zip(&stored).all(same)
             }
             _ => true,
         }
@@ -114,12 +112,17 @@ impl Assignment {
                 all.append(&mut goldens);
             }
         }
-        let tests = self.parts.iter().flat_map(|part| &part.cases).map(|case| &case.test);
-        let known = Facts::known_lines(tests.filter_map(|test| match test {
-            Test::Dialogue(dialogue) => Some(&dialogue.expected),
-            _ => None,
-        }));
-        self.parts.iter_mut().for_each(|part| part.comparer.facts.known.clone_from(&known));
+        // A part may have no golden of its own, so each learns from all.
+        let (mut comparers, mut tests) = (Vec::new(), Vec::new());
+        for part in &mut self.parts {
+            comparers.push(&mut part.comparer);
+            tests.extend(part.cases.iter().map(|case| &case.test));
+        }
+        for test in tests {
+            if let Test::Dialogue(dialogue) = test {
+                comparers.iter_mut().for_each(|it| it.facts.learn(&dialogue.expected));
+            }
+        }
         self.fingerprint = disk::fingerprint(&all);
         Ok(self)
     }

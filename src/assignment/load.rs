@@ -202,8 +202,8 @@ impl Loader<'_> {
         }
         let automatic = part.cases.iter().filter(|case| !matches!(case.test, Test::Manual(_)));
         let others = results::sum(automatic.map(|case| case.points));
-        // One part in twenty, of a total that includes it.
-        let points = spec.wording.unwrap_or(((others / 19.0 * 100.0).round() / 100.0).max(0.01));
+        // One part in twenty, of a total that includes it, in quarters of a point.
+        let points = spec.wording.unwrap_or(((others / 19.0 * 4.0).round() / 4.0).max(0.25));
         Ok(Some(self.points(points, &at.key("wording"))?))
     }
 

@@ -91,7 +91,12 @@ pub fn subjects<'a>(
             disk::read(&path, MB).context("give the model solution with --solution FILE")?,
         );
         let harmless = spec.audit.as_ref().map_or(&[][..], |it| &it.harmless);
-        subjects.push(Subject { part, path, source: Source { main, files }, harmless });
+        subjects.push(Subject {
+            part,
+            path,
+            source: Source { main, files, trusted: false },
+            harmless,
+        });
     }
     ensure!(
         !subjects.is_empty(),

@@ -22,8 +22,8 @@ const PACKAGES: [(&str, &str); 7] = [
 
 pub fn for_students(assignment: &Assignment) -> Result<Files> {
     let files = pack(assignment, |case| !case.hidden)?;
-    let references = assignment.parts.iter().flat_map(|part| &part.reference);
-    for reference in references.filter(|it| files.contains_key(&it.name)) {
+    let mut references = assignment.parts.iter().flat_map(|part| &part.reference);
+    if let Some(reference) = references.find(|it| files.contains_key(&it.name)) {
         anyhow::bail!(
             "{} is a reference, but a checker imports it or a case supplies it, so it would reach students: move what they need into a file of its own",
             reference.name

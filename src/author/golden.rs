@@ -6,7 +6,7 @@ use crate::assignment::{Assignment, Calls, Case, Dialogue, Part, Purpose, Test};
 use crate::disk::Files;
 use crate::grade::tools::Tools;
 use crate::judge::{Finding, ending};
-use crate::run::{CallScript, Ending, Language, Run, Runner};
+use crate::run::{CallScript, Language, Run, Runner};
 use crate::text;
 use crate::transcript::repl;
 
@@ -111,9 +111,7 @@ impl Maker<'_> {
 
     fn dialogue(&mut self, part: &Part, case: &Case, dialogue: &Dialogue) -> Result<()> {
         let run = self.tools.reference(part, &dialogue.script)?;
-        let to_the_end =
-            run.transcript.past_the_end().filter(|_| run.ending == Ending::Exited(dialogue.exit));
-        let transcript = to_the_end.unwrap_or_else(|| run.transcript.plain());
+        let transcript = run.as_read(dialogue.exit);
         ensure!(
             !transcript.starved(),
             "the reference asks for more input than the case has: add lines to `input`"

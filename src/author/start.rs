@@ -40,6 +40,7 @@ pub fn from_solution(
     let main = name(materials.solution);
     let beside = Folder::Disk(materials.solution.parent().unwrap_or(Path::new("")).into());
     let source = Source {
+        trusted: true,
         files: assignment::with_imports(&main, &beside, |path| beside.read(path))?,
         main: main.clone(),
     };

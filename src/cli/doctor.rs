@@ -69,6 +69,7 @@ pub fn run(machine: Machine, builtins: Builtins) -> Result<Exit> {
 
 fn try_out(runner: &Runner, python: &Interpreter) -> Result<()> {
     let source = Source {
+        trusted: false,
         main: "trial.py".into(),
         files: [("trial.py".into(), b"import random, turtle\nprint(6 * 7)\n".into())].into(),
     };

@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .context("there are no shards")?;
     let roll = Roll { shard: None, containment: weakest.clone(), ..shards[0].1.clone() };
     for (shard, _) in &shards {
-        memory.inherit(Memory::load(shard)?)?;
+        memory.inherit(Memory::load(shard)?);
     }
     let mut book = Book::open(&roll, memory, &args.gradebook)?;
     store.begin()?;

@@ -55,7 +55,7 @@ pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
     let goldens = files.keys().filter(|it| it.starts_with("golden/")).count();
     let dir = shlex::try_quote(&args.dir.to_string_lossy())?.into_owned();
     say(&text::visible(&format!(
-        "Wrote {} and {}.\n\nNext:\n  edit the cases, and run   rubricate golden {dir}\n  try one submission with   rubricate check {dir} FILE\n  grade a class with        rubricate grade {dir} CLASS\n",
+        "Wrote {} and {}.\n\nNext:\n  edit the cases, and run   rubricate golden {dir}\n  try one submission with   rubricate check {dir} FILE\n  grade a class with        rubricate grade {dir} CLASS\n\nWithout `facts`, one typo in a prompt fails every case.\n",
         manifest.display(),
         text::count(goldens, "golden"),
     )));

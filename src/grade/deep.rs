@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::Grader;
-use super::case::{Pace, Trial};
-use super::part::{error_of, score, start};
+use super::part::start;
+use super::score::{error_of, score};
 use super::tools::{Generated, Tools};
+use super::trial::Trial;
 use crate::assignment::{Assignment, DeepSearch, Dialogue, Part};
 use crate::judge::Finding;
 use crate::results::{Deep, Kind, Verdict};
-use crate::run::{Input, Interpreter, Runner, Script, Source};
+use crate::run::{Ending, Input, Interpreter, Runner, Script, Source};
 use crate::text::count;
 use crate::transcript::Transcript;
 
@@ -69,14 +70,7 @@ impl<'a> Target<'_, 'a> {
             .ok()
             .context("the program no longer builds")?;
         let tools = &mut Tools::new(self.assignment, self.runner);
-        work(&mut Trial {
-            part: self.part,
-            source: self.source,
-            session,
-            tools,
-            pace: Pace::new(limits),
-            show_all: false,
-        })
+        work(&mut Trial::new(self.part, self.source, session, tools, limits))
     }
 
     /// Cases are taken in order, so the fault that is reported does not depend on the threads.
@@ -130,14 +124,11 @@ fn fault(
         None if part.checker.is_some() && part.reference.is_none() => Transcript::default(),
         None => {
             let run = trial.tools.reference(part, &script)?;
-            if !run.transcript.starved() && run.ending != crate::run::Ending::Exited(0) {
+            if !run.transcript.starved() && run.ending != Ending::Exited(0) {
                 // What the reference cannot take is no fair input.
                 return Ok(None);
             }
-            run.transcript
-                .past_the_end()
-                .filter(|_| run.ending == Default::default())
-                .unwrap_or_else(|| run.transcript.plain())
+            run.as_read(0)
         }
     };
     let dialogue =

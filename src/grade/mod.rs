@@ -1,12 +1,16 @@
 //! Schedules cases and checkers, and adds up the points.
 
-mod case;
+mod calls;
+mod checked;
 pub mod class;
 mod deep;
+mod pace;
 mod part;
 mod rate;
+mod score;
 pub mod store;
 pub mod tools;
+mod trial;
 
 use anyhow::Result;
 use globset::GlobMatcher;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::case::Trial;
+use super::trial::Trial;
 use crate::assignment::spec::Rate;
 use crate::assignment::{Dialogue, Purpose};
 use crate::judge::Finding;
@@ -43,9 +43,10 @@ impl Trial<'_, '_> {
                 _ => return Ok(finding),
             }
             spent += run.cpu;
-            seen += u32::from(
-                self.part.comparer.facts.of(&run.transcript).iter().any(|it| it.name == *rate.fact),
-            );
+            let facts = self.part.comparer.facts.of(&run.transcript);
+            // What comes before the first answer is a banner.
+            let banner = facts.iter().position(|it| it.is_read()).unwrap_or(0);
+            seen += u32::from(facts[banner..].iter().any(|it| it.name == *rate.fact));
             // The score test: the threshold lies outside Wilson's interval.
             let (threshold, n) = (rate.at_most / 100.0, f64::from(runs));
             let z = (f64::from(seen) - n * threshold) / (n * threshold * (1.0 - threshold)).sqrt();

@@ -94,7 +94,11 @@ impl<'a> Tools<'a> {
             Entry::Occupied(entry) => return Ok(entry.into_mut()),
             Entry::Vacant(entry) => entry,
         };
-        let mut source = Source { main: disk::name_of(&program.name).into(), files: files.clone() };
+        let mut source = Source {
+            main: disk::name_of(&program.name).into(),
+            files: files.clone(),
+            trusted: true,
+        };
         let mut language = Language::of(&source.main);
         if let Some((part, file)) = part.and_then(|part| Some((part, part.file.as_deref()?))) {
             if file.rsplit('.').next() == source.main.rsplit('.').next() {

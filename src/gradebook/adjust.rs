@@ -13,13 +13,22 @@ use crate::{results, text};
 pub const EVERYONE: &str = "*";
 pub const TOTAL: &str = "total";
 
+enum Column {
+    Student,
+    Case,
+    Points,
+    Extension,
+    Submitted,
+}
+
+/// The names of each [`Column`], and then those of the comment.
 const COLUMNS: [&[&str]; 6] = [
     &["student", "id", "studentid", "username"],
     &["case", "item"],
     &["points", "score"],
-    &["comment", "comments"],
     &["extension", "due"],
     &["submitted"],
+    &["comment", "comments"],
 ];
 /// These are in the sheet of pending items, for whoever fills it in.
 const IGNORED: [&str; 5] = ["", "name", "maxpoints", "task", "marker"];
@@ -122,12 +131,12 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn error(&self, column: usize, message: String, help: &str) -> anyhow::Error {
-        self.table.error(self.row, self.columns[column].unwrap_or(0), &message, help)
+    fn error(&self, column: Column, message: String, help: &str) -> anyhow::Error {
+        self.table.error(self.row, self.columns[column as usize].unwrap_or(0), &message, help)
     }
 
     fn adjustments(&self) -> Result<Vec<Adjustment>> {
-        let [student, case, points, comment, extension, submitted] =
+        let [student, case, points, extension, submitted, comment] =
             self.columns.map(|it| self.row.get(it));
         if [points, comment, extension, submitted].iter().all(|it| it.is_empty()) {
             return Ok(Vec::new());
@@ -144,14 +153,15 @@ impl Reader<'_> {
             let help = format!(
                 "give a number of days, a span such as 36h, or the new due time: {TIME_FORMS}"
             );
-            Due::parse("2000-01-01")?
-                .extended(extension)
-                .ok_or_else(|| self.error(4, format!("`{extension}` is no extension"), &help))?;
+            Due::parse("2000-01-01")?.extended(extension).ok_or_else(|| {
+                self.error(Column::Extension, format!("`{extension}` is no extension"), &help)
+            })?;
             decisions.push(("", Decision::Extension(extension.into())));
         }
         if !submitted.is_empty() {
-            Due::parse(submitted)
-                .map_err(|_| self.error(5, format!("`{submitted}` is not a time"), TIME_FORMS))?;
+            Due::parse(submitted).map_err(|_| {
+                self.error(Column::Submitted, format!("`{submitted}` is not a time"), TIME_FORMS)
+            })?;
             decisions.push(("", Decision::Submitted(submitted.into())));
         }
         let adjustment = |(case, decision): (&str, Decision)| Adjustment {
@@ -177,10 +187,10 @@ impl Reader<'_> {
                     .map_or("use an id from grades.csv, or `*` for everyone".into(), |it| {
                         format!("did you mean `{it}`?")
                     });
-                Err(self.error(0, format!("unknown student `{text}`"), &help))
+                Err(self.error(Column::Student, format!("unknown student `{text}`"), &help))
             }
             ids => Err(self.error(
-                0,
+                Column::Student,
                 format!("`{text}` could be {}", ids.join(" or ")),
                 "use the id from grades.csv",
             )),
@@ -205,7 +215,7 @@ impl Reader<'_> {
                 let help = near.map_or("use an id such as `part/name`, or `total`".into(), |it| {
                     format!("did you mean `{it}`?")
                 });
-                self.error(1, format!("unknown case `{text}`"), &help)
+                self.error(Column::Case, format!("unknown case `{text}`"), &help)
             },
         )
     }
@@ -213,7 +223,7 @@ impl Reader<'_> {
     fn points(&self, text: &str, case: &str, most: f64) -> Result<Decision> {
         if case.is_empty() {
             return Err(self.error(
-                2,
+                Column::Points,
                 "these points are for no case".into(),
                 "name the case, or write `total` to replace the whole score",
             ));
@@ -223,13 +233,13 @@ impl Reader<'_> {
                 Ok(Decision::Points(results::round(points)))
             }
             Some(_) => Err(self.error(
-                2,
+                Column::Points,
                 format!("{text} points are out of range for {case}"),
                 &format!("give from 0 to {most}"),
             )),
             None if plain(text).starts_with("waive") && case != TOTAL => Ok(Decision::Waive),
             None => Err(self.error(
-                2,
+                Column::Points,
                 format!("`{text}` is not a number of points"),
                 "write a plain number such as 7.5, or `waive`",
             )),

@@ -20,6 +20,8 @@ pub struct Memory {
     pub roster: Option<(String, Vec<u8>)>,
     pub column: Option<String>,
     pub due: Option<String>,
+    /// When each file, `roster` and `due` was last given, in milliseconds.
+    given: BTreeMap<String, i64>,
 }
 
 impl Memory {
@@ -35,22 +37,31 @@ impl Memory {
         self.adjustments.is_empty() && self.roster.is_none() && self.due.is_none()
     }
 
-    /// Takes over what a shard remembers and this does not.
-    pub fn inherit(&mut self, other: Self) -> Result<()> {
-        if let (Some(ours), Some(theirs)) = (&self.due, &other.due) {
-            anyhow::ensure!(
-                ours == theirs,
-                "the shards were graded with different due times: {ours} and {theirs}"
-            );
-        }
+    pub fn note_given(&mut self, what: impl Iterator<Item = String>) {
+        let now = jiff::Timestamp::now().as_millisecond();
+        self.given.extend(what.map(|it| (it, now)));
+    }
+
+    /// Takes over what a shard was told more recently.
+    pub fn inherit(&mut self, mut other: Self) {
+        other.given.retain(|what, time| self.given.get(what).is_none_or(|ours| ours < time));
         for (path, rows) in other.adjustments {
-            let ours = self.adjustments.entry(path).or_insert_with(|| rows.clone());
-            keep_bases(ours, &rows);
+            match self.adjustments.get_mut(&path) {
+                _ if other.given.contains_key(&path) => self.replace(path, rows),
+                Some(ours) => keep_bases(ours, &rows),
+                None => {}
+            }
         }
-        self.roster = self.roster.take().or(other.roster);
-        self.column = self.column.take().or(other.column);
-        self.due = self.due.take().or(other.due);
-        Ok(())
+        if other.given.contains_key("roster") {
+            (self.roster, self.column) = (other.roster, other.column);
+        }
+        if other.given.contains_key("due") {
+            self.due = other.due;
+        }
+        self.given.append(&mut other.given);
+        if self.assignment.is_empty() {
+            self.assignment = other.assignment;
+        }
     }
 
     /// A file that is given again replaces what it said before.

@@ -83,6 +83,12 @@ impl<'a> Book<'a> {
         if let Some(path) = &options.roster {
             memory.roster = Some((path.display().to_string(), disk::read(path, LARGEST_TABLE)?));
         }
+        let given = options
+            .roster
+            .iter()
+            .map(|_| "roster".into())
+            .chain(options.due.iter().map(|_| "due".into()));
+        memory.note_given(given.chain(options.adjust.iter().map(|path| full_path(path))));
         memory.column = options.column.clone().or(memory.column);
         memory.due = options.due.clone().or(memory.due);
         let parse = |(path, bytes): &(String, Vec<u8>)| {
@@ -93,6 +99,7 @@ impl<'a> Book<'a> {
             roster.as_ref().map_or(vec![None; roll.students.len()], |it| it.join(&roll.students));
         let due = memory.due.as_deref().map(Due::parse).transpose()?;
         let mut book = Self { roll, memory, roster, members, due };
+        book.follow_students();
         for path in &options.adjust {
             let rows = adjust::parse(
                 &path.display().to_string(),
@@ -103,6 +110,15 @@ impl<'a> Book<'a> {
         }
         book.memory.check_conflicts()?;
         Ok(book)
+    }
+
+    /// Someone who had handed in nothing was known by the roster's id, and may have another now.
+    fn follow_students(&mut self) {
+        let known = self.known().students.into_iter().filter(|(_, ids)| ids.len() == 1);
+        let ids: BTreeMap<String, String> = known.map(|(key, ids)| (key, ids[0].into())).collect();
+        for row in self.memory.adjustments.values_mut().flatten() {
+            row.student = ids.get(&key(&row.student)).unwrap_or(&row.student).clone();
+        }
     }
 
     fn known(&self) -> Known<'_> {
@@ -173,12 +189,15 @@ impl<'a> Book<'a> {
         Some((roster.file_name(), roster.filled(&scores)))
     }
 
-    /// Remembered adjustments whose student or case is no longer there.
+    /// Remembered adjustments that have no effect, because their submission or case is not there.
     pub fn orphans(&self) -> Vec<String> {
         let known = self.known();
+        let present: BTreeSet<&String> = self.roll.students.iter().map(|it| &it.id).collect();
         let orphan = |it: &&adjust::Adjustment| {
-            let student =
-                it.student == adjust::EVERYONE || known.students.contains_key(&key(&it.student));
+            let on_roster = known.students.contains_key(&key(&it.student));
+            let student = it.student == adjust::EVERYONE
+                || present.contains(&it.student)
+                || (on_roster && it.case == TOTAL);
             !student
                 || !(["", TOTAL].contains(&it.case.as_str())
                     || known.items.iter().any(|item| item.0 == it.case))

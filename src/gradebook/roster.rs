@@ -95,10 +95,18 @@ impl Roster {
             let (rank, index) = *found?.iter().min()?;
             found?.iter().all(|it| it.0 > rank || it.1 == index).then_some(index)
         };
+        let ids: Vec<String> = students.iter().map(|it| key(&it.id)).collect();
         let by_id = |student: &Student| {
             let id = key(&student.id);
-            // A clone is named `<assignment>-<login>`.
-            let logins = id.match_indices('-').map(|(at, _)| id[at + 1..].to_owned());
+            // Clones are named `<assignment>-<login>`, so most of the class starts alike.
+            let shared = |at: &usize| {
+                2 * ids.iter().filter(|it| it.starts_with(&id[..=*at])).count() > ids.len()
+            };
+            let logins = id
+                .match_indices('-')
+                .map(|it| it.0)
+                .filter(shared)
+                .map(|at| id[at + 1..].to_owned());
             let keys =
                 [id.clone()].into_iter().chain(student.email.as_deref().map(key)).chain(logins);
             // Brightspace's own ids are not those of its gradebook.

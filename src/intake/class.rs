@@ -48,13 +48,13 @@ pub fn discover(
     ensure!(class.exists(), "there is no folder or archive {}", class.display());
     let wanted: Vec<Wanted> = assignment.wanted_files().into_iter().map(Wanted::new).collect();
     let mut tops =
-        if class.is_dir() { list(class, skip)? } else { split(tree::unpack(class, workspace)?) };
+        if class.is_dir() { list(class, skip)? } else { by_top(&tree::unpack(class, workspace)?) };
     let (mut folder, mut outside) = (class.to_owned(), Vec::new());
     while let Some(name) = wrapper(&tops, &wanted, class) {
         folder.push(&name);
         let inner = tops.remove(&name).map(|it| it.files().to_vec()).unwrap_or_default();
         outside.extend(tops.into_keys());
-        tops = if folder.is_dir() { list(&folder, skip)? } else { split(inner) };
+        tops = if folder.is_dir() { list(&folder, skip)? } else { by_top(&inner) };
     }
     let mut found = sort_out(&tops, &wanted)?;
     found.unclaimed.extend(outside);
@@ -77,10 +77,9 @@ fn list(class: &Path, skip: Skip) -> Result<Tops> {
     for entry in fs::read_dir(class).with_context(|| format!("cannot read {}", class.display()))? {
         let path = entry?.path();
         let name = names::composed(&path.file_name().unwrap_or_default().to_string_lossy());
-        // A student's folder that has a `pyvenv.cfg` at its top is still a student's.
         let environment =
-            ["venv", "env"].contains(&name.as_str()) || !path.join("pyvenv.cfg").exists();
-        if names::is_junk(&name) || (environment && tree::is_foreign(&path, skip)) {
+            ["venv", "env"].contains(&name.as_str()) && path.join("pyvenv.cfg").exists();
+        if names::is_junk(&name) || environment || tree::is_foreign(&path, skip) {
             continue;
         }
         let top = match path.is_dir() {
@@ -98,7 +97,7 @@ fn list(class: &Path, skip: Skip) -> Result<Tops> {
     Ok(tops)
 }
 
-fn split(entries: Vec<Entry>) -> Tops {
+fn by_top(entries: &[Entry]) -> Tops {
     let mut tops = Tops::new();
     for entry in entries {
         match entry.path.split_once('/') {
@@ -110,7 +109,7 @@ fn split(entries: Vec<Entry>) -> Tops {
                 }
             }
             None => {
-                tops.insert(entry.path.clone(), Top::File(entry));
+                tops.insert(entry.path.clone(), Top::File(entry.clone()));
             }
         }
     }
@@ -121,7 +120,7 @@ fn split(entries: Vec<Entry>) -> Tops {
 fn wrapper(tops: &Tops, wanted: &[Wanted], class: &Path) -> Option<String> {
     let mut folders = tops.iter().filter(|(_, top)| matches!(top, Top::Folder(_)));
     let (name, only) = folders.next().filter(|_| folders.next().is_none())?;
-    let inner = split(only.files().to_vec());
+    let inner = by_top(only.files());
     let reader = lms::Reader::new(inner.keys().map(String::as_str), wanted);
     let is_work = |entry: &Entry| {
         wanted.iter().any(|it| it.is_near(disk::name_of(&entry.path)))
@@ -175,7 +174,7 @@ fn sort_out(tops: &Tops, wanted: &[Wanted]) -> Result<Class> {
             strays.push((name, top));
         }
     }
-    let mut loose = Vec::new();
+    let (mut loose, mut spellings) = (Vec::new(), BTreeMap::new());
     for (name, top) in strays {
         let has_work = || {
             top.files()
@@ -185,7 +184,9 @@ fn sort_out(tops: &Tops, wanted: &[Wanted]) -> Result<Class> {
         let id = match top {
             _ if from_lms && !has_work() => None,
             Top::Folder(_) => Some(name.clone()),
-            Top::File(_) => owner(name, wanted),
+            // A student types the name of each file, and may not mind its capitals.
+            Top::File(_) => owner(name, wanted)
+                .map(|id| spellings.entry(id.to_lowercase()).or_insert(id).clone()),
         };
         match id {
             Some(id) => attempts.add(named(id), top, Some(name)),

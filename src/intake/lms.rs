@@ -35,7 +35,7 @@ static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 pub struct Reader<'a> {
     wanted: &'a [Wanted],
     /// Blackboard starts each name with the assignment's, which may hold underscores too.
-    title: usize,
+    title: String,
 }
 
 impl<'a> Reader<'a> {
@@ -45,10 +45,8 @@ impl<'a> Reader<'a> {
             .collect();
         let first = heads.first().copied().unwrap_or_default();
         let shared = |end: &usize| heads.iter().all(|head| head.starts_with(&first[..*end]));
-        Self {
-            wanted,
-            title: first.rmatch_indices('_').map(|(at, _)| at + 1).find(shared).unwrap_or(0),
-        }
+        let end = first.rmatch_indices('_').map(|(at, _)| at + 1).find(shared).unwrap_or(0);
+        Self { wanted, title: first[..end].into() }
     }
 
     pub fn claim(&self, top: &str, is_folder: bool) -> Option<Claim> {
@@ -73,7 +71,7 @@ impl<'a> Reader<'a> {
                 DateTime::strptime("%Y-%m-%d-%H-%M-%S", &found["time"]).ok()?.to_string();
             let student = Student {
                 submitted: Some(submitted),
-                ..student(&found["head"][self.title..], None)
+                ..student(found["head"].strip_prefix(&self.title)?, None)
             };
             Some(Claim { student, name: found.name("file").map(|it| it.as_str().into()) })
         } else if let Some(found) = brightspace.captures(top) {

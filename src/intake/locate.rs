@@ -161,6 +161,6 @@ impl Contents {
                 *bytes = decoded.text.into_bytes();
             }
         }
-        Source { main, files }
+        Source { main, files, trusted: false }
     }
 }

@@ -14,6 +14,8 @@ use crate::run::Workspace;
 use crate::text::count;
 
 pub const DEEPEST: usize = 32;
+const ENVIRONMENT: [&str; 9] =
+    ["bin", "lib", "lib64", "include", "share", "conda-meta", "Scripts", "Lib", "Include"];
 const MOST_FILES: usize = 20_000;
 const CLASS_BYTES: u64 = 2048 * MB;
 const CLASS_FILES: usize = 200_000;
@@ -32,10 +34,12 @@ impl Entry {
     }
 }
 
-/// Whether a folder is a virtual environment, an assignment or a set of results.
+/// Whether a folder is the assignment, a set of results, or the inside of a virtual environment.
 pub fn is_foreign(folder: &Path, skip: Skip) -> bool {
-    let marks = ["pyvenv.cfg", "conda-meta", crate::grade::store::STATE];
-    marks.iter().any(|mark| folder.join(mark).exists())
+    let parent = folder.parent().unwrap_or(folder);
+    let in_environment = ["pyvenv.cfg", "conda-meta"].iter().any(|mark| parent.join(mark).exists());
+    (in_environment && ENVIRONMENT.iter().any(|name| folder.ends_with(name)))
+        || folder.join(crate::grade::store::STATE).exists()
         || folder.canonicalize().is_ok_and(|it| skip.contains(&it))
 }
 

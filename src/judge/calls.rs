@@ -1,5 +1,6 @@
 //! Judges a function call: what it returned, printed and read, and did to its arguments.
 
+use super::difference::remark;
 use super::facts::Setting;
 use super::{Comparer, Comparison, Finding, ending, value};
 use crate::assignment::spec::Allow;
@@ -47,9 +48,20 @@ impl Comparer {
                 (ending::failure(run, 0, limits, &who).unwrap_or(exited), marks)
             }
             (Comparison::Different(difference), _) => {
-                (difference.finding(Verdict::Wrong, &who), Some(difference.marks))
+                // Without a dialogue, a wrong value says more than what was printed with it.
+                let value = self
+                    .value(expected, actual, allow, &who)
+                    .filter(|_| expected.transcript.typed().is_empty());
+                (
+                    value.unwrap_or_else(|| difference.finding(Verdict::Wrong, &who)),
+                    Some(difference.marks),
+                )
             }
-            (comparison, _) => match (self.effects(expected, actual, allow, &who), comparison) {
+            (comparison, _) => match (
+                self.arguments(expected, actual, allow, &who)
+                    .or_else(|| self.value(expected, actual, allow, &who)),
+                comparison,
+            ) {
                 (Some(finding), _) => (finding, None),
                 (None, Comparison::Wording { difference, .. }) => {
                     (difference.finding(Verdict::Format, &who), Some(difference.marks))
@@ -91,16 +103,13 @@ impl Comparer {
             .unwrap_or_else(|| self.compare(expected, &actual.plain(), setting))
     }
 
-    fn effects(
+    fn arguments(
         &self,
         expected: &Call,
         actual: &Call,
         allow: &[Allow],
         who: &str,
     ) -> Option<Finding> {
-        let wrong = |message: String, cause: &str| {
-            Some(Finding::new(Verdict::Wrong, message).because(format!("{who} {cause}")))
-        };
         let call = quote(&expected.expression);
         let places = expected.changed.iter().chain(&actual.changed).map(|(place, _)| *place);
         for place in places.filter(|_| !allow.contains(&Allow::AnyArguments)) {
@@ -109,9 +118,10 @@ impl Comparer {
             let message = match (should, is) {
                 (Some(should), Some(is)) if value::same(should, is, self.matching) => continue,
                 (Some(should), Some(is)) => format!(
-                    "{call} changed argument {place} to {}, but should change it to {}.",
+                    "{call} changed argument {place} to {}, but should change it to {}.{}",
                     quote(is),
-                    quote(should)
+                    quote(should),
+                    remark(should, is)
                 ),
                 (Some(should), None) => format!(
                     "{call} left argument {place} as it was, but should change it to {}. Change the very one that you are given, not a copy.",
@@ -122,16 +132,24 @@ impl Comparer {
                     quote(is.unwrap_or_default())
                 ),
             };
-            return wrong(message, "leaves its argument wrong");
+            return Some(
+                Finding::new(Verdict::Wrong, message)
+                    .because(format!("{who} leaves its argument wrong")),
+            );
         }
+        None
+    }
+
+    fn value(&self, expected: &Call, actual: &Call, allow: &[Allow], who: &str) -> Option<Finding> {
+        let call = quote(&expected.expression);
         let (should, is) = (expected.returned.as_deref()?, actual.returned.as_deref()?);
         if allow.contains(&Allow::AnyReturn) || value::same(should, is, self.matching) {
             return None;
         }
         let (should_be, is_a) = (value::type_name(should), value::type_name(is));
         let printed = actual.transcript.output().contains(should.trim_matches(['\'', '"']));
-        let remark = match (should_be, is_a) {
-            _ if should_be == is_a => String::new(),
+        let why = match (should_be, is_a) {
+            _ if should_be == is_a => remark(should, is).into(),
             (_, "None") if printed => {
                 " It printed the value: use `return` instead of `print`.".into()
             }
@@ -146,9 +164,8 @@ impl Comparer {
         } else {
             format!("returns {is_a}, not {should_be}")
         };
-        wrong(
-            format!("{call} returned {}, but should return {}.{remark}", quote(is), quote(should)),
-            &cause,
-        )
+        let message =
+            format!("{call} returned {}, but should return {}.{why}", quote(is), quote(should));
+        Some(Finding::new(Verdict::Wrong, message).because(format!("{who} {cause}")))
     }
 }

@@ -50,6 +50,13 @@ impl Side {
         Self { act, line: item.line, after, fact: None }
     }
 
+    fn text(&self) -> &str {
+        match &self.act {
+            Act::Prints(text) | Act::Asks(Some(text)) => text,
+            _ => "",
+        }
+    }
+
     /// The same for the same step of any dialogue.
     fn kind(&self) -> String {
         let masked = |text: &str| quote(super::facts::mask(text).0.trim());
@@ -102,7 +109,10 @@ impl Difference {
             Some(typed) => format!("After {} was typed, {who} {did}", quote(typed)),
             None => format!("{} {did}", who.replacen("your", "Your", 1)),
         };
-        let message = format!("{sentence} where it should have {should}.{}", self.remark());
+        let message = format!(
+            "{sentence} where it should have {should}.{}",
+            remark(self.expected.text(), self.actual.text())
+        );
         Finding::new(verdict, message).because(self.cause())
     }
 
@@ -120,28 +130,24 @@ impl Difference {
             _ => format!("{actual} instead of {expected}"),
         }
     }
+}
 
-    /// Names a difference that is hard to see.
-    fn remark(&self) -> &'static str {
-        let texts = [&self.expected.act, &self.actual.act].map(|act| match act {
-            Act::Prints(text) | Act::Asks(Some(text)) => text.as_str(),
-            _ => "",
-        });
-        let [expected, actual] = texts;
-        if actual.contains('\u{fffd}') {
+/// Names a difference that is hard to see.
+pub fn remark(expected: &str, actual: &str) -> &'static str {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    match () {
+        _ if actual.contains('\u{fffd}') => {
             " Some of what it printed is not valid UTF-8 text: print strings, not raw bytes."
-        } else if expected.is_empty() || actual.is_empty() || expected == actual {
-            ""
-        } else if expected
-            .split_whitespace()
-            .flat_map(str::chars)
-            .eq(actual.split_whitespace().flat_map(str::chars))
-        {
-            " Only the spacing differs."
-        } else if expected.eq_ignore_ascii_case(actual) {
-            " Only the capitals differ."
-        } else {
-            ""
         }
+        _ if actual == "None" => {
+            " That comes from printing the call of a function that returns nothing."
+        }
+        _ if expected.is_empty() || actual.is_empty() || expected == actual => "",
+        _ if squeezed(expected) == squeezed(actual) => " Only the spacing differs.",
+        _ if expected.eq_ignore_ascii_case(actual) => " Only the capitals differ.",
+        _ if expected.replace('0', "O") == actual.replace('0', "O") => {
+            " The digit 0 is not the letter O."
+        }
+        _ => "",
     }
 }

@@ -14,6 +14,12 @@ pub fn failure(run: &Run, exit: i32, limits: Limits, who: &str) -> Option<Findin
             Verdict::Wrong,
             format!("{who} ended with exit status 0, but should end with {exit} here."),
         ),
+        Ending::Exited(status) if exit == 0 => Finding::new(
+            Verdict::Crash,
+            format!(
+                "{who} ended with exit status {status}, which means that it failed. To end well, exit with 0 and not with a message."
+            ),
+        ),
         Ending::Exited(status) => Finding::new(
             Verdict::Crash,
             format!("{who} ended with exit status {status}, but should end with {exit} here."),

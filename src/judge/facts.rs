@@ -29,7 +29,9 @@ pub struct Facts {
     patterns: Vec<FactPattern>,
     asides: Vec<Regex>,
     /// The goldens' lines, with `#` for each number: what a slip can be a slip for.
-    pub known: BTreeSet<String>,
+    known: BTreeSet<String>,
+    /// Those among them that ask for input.
+    prompts: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,7 +62,7 @@ pub enum Agreement {
 }
 
 impl Fact {
-    fn is_read(&self) -> bool {
+    pub fn is_read(&self) -> bool {
         self.pattern.is_none()
     }
 
@@ -85,7 +87,7 @@ impl Fact {
 
 impl Facts {
     pub fn new(patterns: Vec<FactPattern>, asides: Vec<Regex>) -> Self {
-        Self { patterns, asides, known: BTreeSet::new() }
+        Self { patterns, asides, ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,12 +98,18 @@ impl Facts {
         self.patterns.iter().any(|it| it.name == name)
     }
 
-    pub fn known_lines<'t>(goldens: impl Iterator<Item = &'t Transcript>) -> BTreeSet<String> {
-        let items = goldens.filter(|it| it.size() < LONGEST_KNOWN_GOLDEN).flat_map(lines);
-        let known: BTreeSet<String> = items
-            .filter_map(|it| it.text().filter(|it| can_slip(it)).map(|it| mask(it).0))
-            .collect();
-        known.into_iter().take(MOST_KNOWN_LINES).collect()
+    pub fn learn(&mut self, golden: &Transcript) {
+        if self.is_empty()
+            || self.known.len() > MOST_KNOWN_LINES
+            || golden.size() > LONGEST_KNOWN_GOLDEN
+        {
+            return;
+        }
+        let items = lines(golden);
+        self.known.extend(
+            items.iter().filter_map(Item::text).filter(|it| can_slip(it)).map(|it| mask(it).0),
+        );
+        self.prompts.extend(prompts(&items));
     }
 
     pub fn of(&self, transcript: &Transcript) -> Vec<Fact> {
@@ -149,7 +157,7 @@ impl Facts {
     }
 
     fn in_line(&self, line: &str) -> Vec<(usize, Vec<String>)> {
-        if self.asides.iter().any(|it| it.is_match(line)) {
+        if self.is_aside(line) {
             return Vec::new();
         }
         let found = self.matches(line);
@@ -207,15 +215,16 @@ impl Facts {
     ) -> Agreement {
         let items = [lines(expected), lines(actual)];
         let [expected, actual] = [0, 1].map(|side| self.extract(&items[side], setting));
-        let mut e = 0;
+        // How many facts have agreed, and the item after the last of them.
+        let (mut e, mut since) = (0, 0);
         for (a, fact) in actual.iter().enumerate() {
             let next = expected.get(e);
             if next.is_some_and(|it| it.agrees_with(fact)) {
-                e += 1;
+                (e, since) = (e + 1, fact.rows[fact.rows.len() - 1].0 + 1);
             } else if fact.is_read()
                 && next.is_none()
                 && setting == Setting::Dialogue
-                && !asks_again(&items[1], fact.rows[0].0)
+                && !self.asks_again(&items[1], fact.rows[0].0)
             {
                 return Agreement::ReadsOn;
             } else {
@@ -225,14 +234,67 @@ impl Facts {
                 let welcome = setting == Setting::CallThatMayPrintMore
                     && expected.iter().all(|it| it.pattern != fact.pattern);
                 if fact.is_read() || !(in_banner || welcome || self.repeats(fact, &actual[..a])) {
-                    return Agreement::Different(difference(&items, [next, Some(fact)]));
+                    return Agreement::Different(self.difference(
+                        &items,
+                        [next, Some(fact)],
+                        since,
+                    ));
                 }
             }
         }
         match expected.get(e) {
-            Some(next) => Agreement::Different(difference(&items, [Some(next), None])),
+            Some(next) => Agreement::Different(self.difference(&items, [Some(next), None], since)),
             None => Agreement::Same,
         }
+    }
+
+    /// `since` is the actual item after the last fact that agreed.
+    fn difference(
+        &self,
+        items: &[Vec<Item>; 2],
+        facts: [Option<&Fact>; 2],
+        since: usize,
+    ) -> Difference {
+        let [expected, actual] = items;
+        let place = |side: usize| {
+            facts[side].map_or(items[side].len(), |it| it.differing_item(facts[1 - side]))
+        };
+        let side = |side: usize, place| {
+            let mut it = Side::at(&items[side], place);
+            it.fact = facts[side].filter(|it| !it.is_read()).map(|it| it.name.clone());
+            it
+        };
+        // A question of its own at the start takes the first answer, and all the rest follows.
+        let [wanted, asked] = [expected, actual].map(|it| prompts(it).take(2).collect::<Vec<_>>());
+        if asked.len() == 2 && asked[0] != asked[1] && wanted.first() == asked.get(1) {
+            let first = |items: &[Item]| {
+                Side::at(items, items.iter().position(|it| it.text().is_none()).unwrap_or(0))
+            };
+            return Difference::new(first(expected), first(actual));
+        }
+        // Where a fact is missing, a line that was not recognised was probably meant as that fact.
+        let missing =
+            facts[0].is_some_and(|it| !it.is_read()) && facts[1].is_none_or(Fact::is_read);
+        let end = place(1).saturating_sub(usize::from(facts[1].is_some()));
+        let stands_in = |at: &usize| {
+            let words = actual[*at].text().is_some_and(|it| can_slip(it) && !self.is_aside(it));
+            let mut nearby = expected.iter().skip(place(0).saturating_sub(1)).take(3);
+            missing && words && nearby.all(|it| it.said != actual[*at].said)
+        };
+        let instead = (since..end).next_back().filter(stands_in);
+        Difference::new(side(0, place(0)), side(1, instead.unwrap_or(place(1))))
+    }
+
+    fn is_aside(&self, line: &str) -> bool {
+        self.asides.iter().any(|it| it.is_match(line))
+    }
+
+    /// One of the dialogue's own prompts means that it goes on when it should be over.
+    fn asks_again(&self, items: &[Item], read: usize) -> bool {
+        let last = prompts(&items[read.saturating_sub(1)..=read]).next();
+        last.is_some_and(|last| {
+            self.prompts.contains(&last) || prompts(&items[..read]).any(|it| it == last)
+        })
     }
 
     fn repeats(&self, fact: &Fact, before: &[Fact]) -> bool {
@@ -247,22 +309,12 @@ fn lines(transcript: &Transcript) -> Vec<Item<'_>> {
     Matching::default().items(transcript, &[])
 }
 
-fn difference(items: &[Vec<Item>; 2], facts: [Option<&Fact>; 2]) -> Difference {
-    let [expected, actual] = [0, 1].map(|side| {
-        let Some(fact) = facts[side] else { return Side::at(&items[side], items[side].len()) };
-        let mut place = Side::at(&items[side], fact.differing_item(facts[1 - side]));
-        place.fact = (!fact.is_read()).then(|| fact.name.clone());
-        place
-    });
-    Difference::new(expected, actual)
-}
-
-/// A prompt that came before means that the dialogue goes on when it should be over.
-fn asks_again(items: &[Item], read: usize) -> bool {
-    let prompt = |read: usize| items[..read].last().and_then(Item::text).map(|it| mask(it).0);
-    let last = prompt(read);
-    (0..read)
-        .any(|earlier| items[earlier].text().is_none() && last.is_some() && prompt(earlier) == last)
+/// The line before each read.
+fn prompts(items: &[Item]) -> impl Iterator<Item = String> {
+    items
+        .windows(2)
+        .filter(|pair| pair[1].text().is_none())
+        .filter_map(|pair| Some(mask(pair[0].text()?).0))
 }
 
 fn can_slip(line: &str) -> bool {

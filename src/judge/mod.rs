@@ -150,15 +150,6 @@ impl Comparer {
         }
     }
 
-    /// Shows a case that passed, for someone who asked to see it.
-    pub fn show(finding: Finding, expected: &Transcript, run: &Run) -> Finding {
-        if finding.detail.is_some() {
-            finding
-        } else {
-            finding.showing(expected, &run.transcript.plain(), None)
-        }
-    }
-
     pub fn file(&self, name: &str, expected: &[u8], actual: Option<&Vec<u8>>) -> Finding {
         let Some(actual) = actual else {
             return Finding::new(

@@ -38,7 +38,7 @@ fn wrong<T>(message: String, at: Option<Node>) -> Check<T> {
 
 struct Outline<'s> {
     syntax: &'s Syntax,
-    /// What each name stands for: functions, classes, and tables at the top of the file.
+    /// What each name stands for: functions, classes, and tables of them at the top of the file.
     definitions: BTreeMap<&'s str, Vec<Node<'s>>>,
     /// The statements outside every function.
     statements: Vec<Node<'s>>,
@@ -52,10 +52,14 @@ impl<'s> Outline<'s> {
         for node in syntax.all(FUNCTION).chain(syntax.all("class_definition")) {
             definitions.entry(syntax.field(node, "name")).or_default().push(node);
         }
+        let functions: BTreeSet<&str> = definitions.keys().copied().collect();
         for node in
             statements.iter().filter_map(|it| it.child(0)).filter(|it| it.kind() == "assignment")
         {
-            if node.child_by_field_name("right").is_some_and(|it| it.kind() != "call") {
+            let is_function =
+                |it: Node| functions.contains(syntax.text(it)) || it.kind() == "lambda";
+            let table = node.child_by_field_name("right").filter(|it| it.kind() != "call");
+            if table.is_some_and(|it| within(it).any(is_function)) {
                 definitions.entry(syntax.field(node, "left")).or_default().push(node);
             }
         }
@@ -276,9 +280,9 @@ impl<'s> Outline<'s> {
                     && between.is_some_and(|it| it.chars().all(|c| !c.is_alphanumeric()))
             };
             let commented = |function: &&Node| {
-                all.iter().any(|it| {
-                    function.byte_range().contains(&it.start_byte()) || above(it, function)
-                })
+                let next = all.partition_point(|it| it.start_byte() < function.start_byte());
+                all.get(next).is_some_and(|it| it.start_byte() < function.end_byte())
+                    || all[..next].last().is_some_and(|it| above(it, function))
             };
             if let Some(function) = functions.clone().find(|it| !commented(it)) {
                 let name = within(*function)
@@ -324,13 +328,13 @@ impl<'s> Outline<'s> {
 }
 
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let month = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?";
+    let month = r"(jan|feb|mar(ch)?|apr|may|jun|jul|aug|sep|oct|nov|dec)";
     let forms = [
         r"\b(19|20)\d\d",
         r"\b\d\d?/\d\d?\b",
         r"\b\d\d?[-.]\d\d?[-.]\d\d\b",
-        &format!(r"\b{month} ?\d"),
-        &format!(r"\d(st|nd|rd|th)?( of)?[ -]?{month}\b"),
+        &format!(r"\b{month}[a-z]*\.? ?\d"),
+        &format!(r"\d(st|nd|rd|th)?( of)?[ -]?{month}"),
     ];
     Regex::new(&format!("(?i-u){}", forms.join("|"))).expect("a valid pattern")
 });

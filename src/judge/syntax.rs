@@ -1,5 +1,7 @@
 //! A Python 2 or 3 file as a syntax tree, and the questions that are asked of one.
 
+use std::collections::BTreeSet;
+
 use tree_sitter::{Node, Parser, Tree};
 
 pub struct Syntax {
@@ -15,6 +17,10 @@ pub fn within(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
         stack.extend(children(node).into_iter().rev());
         Some(node)
     })
+}
+
+fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
+    call.child_by_field_name("arguments").map(children).unwrap_or_default()
 }
 
 pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
@@ -75,8 +81,8 @@ impl Syntax {
         self.all("call").filter(move |call| self.field(*call, "function") == name)
     }
 
-    /// What only Python 2 can run, if the file has any.
-    pub fn needs_python2(&self) -> Option<&'static str> {
+    /// What only Python 2 can run, if the file has any. `crashed` is what it did under Python 3.
+    pub fn needs_python2(&self, crashed: bool) -> Option<&'static str> {
         let statement =
             self.all("print_statement").any(|it| !self.text(it)[5..].trim_start().starts_with('('));
         let undefined = |name| {
@@ -89,21 +95,32 @@ impl Syntax {
             Some("`print` without brackets")
         } else if undefined("raw_input") {
             Some("`raw_input`")
+        } else if undefined("xrange") {
+            Some("`xrange`")
         } else {
-            undefined("xrange").then_some("`xrange`")
+            (crashed && self.reads_bare_numbers()).then_some("numbers from a bare `input()`")
         }
     }
 
-    /// Whether it may rely on Python 2's `input`, which gives numbers, and never converts one.
-    pub fn reads_bare_numbers(&self) -> bool {
-        let converts =
-            ["int", "float", "eval"].iter().any(|name| self.calls_to(name).next().is_some());
-        self.calls_to("input").next().is_some() && !converts && !self.needs_python3()
+    /// Whether nothing that `input` gives is converted, at once or by way of a variable.
+    fn reads_bare_numbers(&self) -> bool {
+        let is_input =
+            |node: &Node| node.kind() == "call" && self.field(*node, "function") == "input";
+        let answers = self
+            .all("assignment")
+            .filter(|it| it.child_by_field_name("right").is_some_and(|it| is_input(&it)));
+        let answers: BTreeSet<&str> = answers.map(|it| self.field(it, "left")).collect();
+        let conversions = ["int", "float", "eval"].into_iter().flat_map(|name| self.calls_to(name));
+        let mut converted = conversions
+            .flat_map(arguments)
+            .map(|it| self.text(it).split(['.', '(']).next().unwrap_or_default());
+        self.calls_to("input").next().is_some()
+            && !converted.any(|it| it == "input" || answers.contains(it))
     }
 
     fn needs_python3(&self) -> bool {
         let future = self.all("future_import_statement").next().is_some();
-        let keywords = self.calls_to("print").flat_map(within).any(|it| {
+        let keywords = self.calls_to("print").flat_map(arguments).any(|it| {
             it.kind() == "keyword_argument"
                 && ["end", "sep", "file", "flush"].contains(&self.field(it, "name"))
         });

@@ -33,11 +33,15 @@ pub fn results(graded: &Graded, about: About) -> Value {
         visible.notes.push("Hidden cases are not counted here.".into());
     }
     let output = student_text::feedback(&visible, about, Length::Brief);
-    json!({
-        "score": graded.score,
+    let mut results = json!({
         "output": anstream::adapter::strip_str(&output).to_string(),
         "output_format": "text",
         "stdout_visibility": "hidden",
         "tests": graded.cases.iter().filter(automatic).enumerate().map(test).collect::<Vec<_>>(),
-    })
+    });
+    // What could not be graded is never a zero, so it leaves no total to record.
+    if !graded.cases.iter().filter(automatic).any(CaseResult::is_open) {
+        results["score"] = graded.score.into();
+    }
+    results
 }

@@ -53,14 +53,14 @@ pub fn write_all(
     let command = check_command(&[&roll.assignment]);
     let about = About { title: &roll.title, command: &command };
     let stems = file_stems(roll);
-    let (mut submissions, mut feedback) = (Vec::new(), BTreeSet::new());
+    let (mut submissions, mut ours) = (Vec::new(), BTreeSet::new());
     for place in roll.places() {
         let mut graded = store.load(&roll.students[place].id)?;
         book.apply(place, &mut graded);
         submissions.push(graded.clone().summary());
         for (name, text) in feedback_files(&graded.for_student(), &stems[place], about)? {
             disk::write(&root.join(FEEDBACK).join(&name), text)?;
-            feedback.insert(name);
+            ours.insert(Path::new(FEEDBACK).join(name));
         }
     }
     let results =
@@ -85,7 +85,8 @@ pub fn write_all(
     );
     if let Some((name, bytes)) = gradebook {
         disk::write(&root.join(&name), bytes)?;
-        files.push((root.join(name), "upload as grades"));
+        files.push((root.join(&name), "upload as grades"));
+        ours.insert(name.into());
     }
     let page = |place: usize| {
         Some((
@@ -100,6 +101,7 @@ pub fn write_all(
             pages.into_iter().map(|(name, path)| Ok((name, fs::read(path)?))),
         )?;
         files.push((root.join(FEEDBACK_ZIP), "upload as feedback"));
+        ours.insert(FEEDBACK_ZIP.into());
     }
     if let Some(path) = junit {
         junit::write(path, &results)?;
@@ -108,10 +110,6 @@ pub fn write_all(
         Ok(serde_json::to_writer_pretty(writer, &results)?)
     })?;
 
-    let mut ours: BTreeSet<PathBuf> =
-        feedback.iter().map(|name| Path::new(FEEDBACK).join(name)).collect();
-    let uploads = files.iter().filter(|(_, purpose)| purpose.starts_with("upload"));
-    ours.extend(uploads.filter_map(|(path, _)| Some(path.file_name()?.into())));
     remove_outdated(store, &ours)?;
     store.finish(roll)?;
     Ok(Written { results, attention, files })

@@ -118,7 +118,7 @@ pub fn attention(results: &Results, book: &Book, has_gradebook: bool) -> Vec<Str
         ("Belongs to no student", results.unclaimed.clone()),
         ("Handed in nothing", results.absent.iter().map(|it| label(&it.id, &it.name)).collect()),
         ("Not on the roster, or matches it twice", results.not_on_roster.clone()),
-        ("Adjustments that no longer fit a student or a case", book.orphans()),
+        ("Adjustments with no submission or case to apply to", book.orphans()),
         (
             "Not complete, so left as they were in the gradebook",
             ids(&|it| has_gradebook && !it.complete),
@@ -137,6 +137,14 @@ pub fn attention(results: &Results, book: &Book, has_gradebook: bool) -> Vec<Str
             ids(&|it| it.late.as_ref().is_some_and(|late| late.days.is_none())),
         ),
         ("The deep search found a fault", ids(&Graded::has_deep_fault)),
+        (
+            "The deep search failed",
+            ids(&|it| !it.has_deep_fault() && it.deep.iter().any(|deep| deep.fault.is_some())),
+        ),
+        (
+            "Has no file, or an empty one, for any part",
+            ids(&|it| it.files.is_empty() && it.has(Verdict::Missing)),
+        ),
         ("Has a note about its files", ids(&|it| !it.notes.is_empty())),
     ];
     notes.extend(

@@ -63,6 +63,8 @@ impl Language {
 pub struct Source {
     pub main: String,
     pub files: Files,
+    /// The instructor's, so it does not run as the user that submissions run as.
+    pub trusted: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -145,7 +147,11 @@ impl Runner {
     }
 
     fn scratch(&self, source: &Source) -> Result<Scratch> {
-        Scratch::new(self.workspace.folder()?, source.files.clone(), self.user)
+        Scratch::new(
+            self.workspace.folder()?,
+            source.files.clone(),
+            self.user.filter(|_| !source.trusted),
+        )
     }
 
     /// A command that starts in `scratch`, with a clean environment, as the leader of a group
@@ -166,7 +172,7 @@ impl Runner {
             largest_file: limits.disk.max(limits.output + python::RECORDS_ROOM) + MB,
             memory: toolchain.bears_memory_limit.then_some(limits.memory),
             processes: limits.processes,
-            user: self.user,
+            user: scratch.owner,
         };
         let mut command = self.sandbox.command(program, &confinement)?;
         let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from);

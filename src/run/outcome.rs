@@ -114,6 +114,15 @@ pub struct Run {
     pub frames: Vec<Frame>,
 }
 
+impl Run {
+    /// The transcript, past the end of input if the program read to there and then ended well.
+    pub fn as_read(&self, exit: i32) -> Transcript {
+        let to_the_end =
+            self.transcript.past_the_end().filter(|_| self.ending == Ending::Exited(exit));
+        to_the_end.unwrap_or_else(|| self.transcript.plain())
+    }
+}
+
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ending {

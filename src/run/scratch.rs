@@ -18,7 +18,7 @@ const DEEPEST: usize = 64;
 
 pub struct Scratch {
     path: PathBuf,
-    owner: Option<User>,
+    pub owner: Option<User>,
     pub files: Files,
     /// Every file and folder as it was written. Empty if the copy is known to have changed.
     stamps: Vec<(PathBuf, Stamp)>,
@@ -98,8 +98,9 @@ impl Scratch {
             let too_many = entries > MOST_NEW_ENTRIES + self.files.len();
             match entry {
                 Ok(entry) if entry.depth() > DEEPEST || too_many => return u64::MAX,
-                Ok(entry) if entry.file_type().is_file() => {
-                    total += entry.metadata().map_or(0, |it| it.len())
+                // A link counts as the file that it stands for, which is what a build keeps of it.
+                Ok(entry) if entry.path().is_file() => {
+                    total += fs::metadata(entry.path()).map_or(0, |it| it.len())
                 }
                 // A folder that cannot be read could hide anything.
                 Err(error)

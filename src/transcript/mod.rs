@@ -195,7 +195,7 @@ fn unescape_until(mut text: &str, mark: char) -> (String, Option<&str>) {
         let slashes = at - before.len();
         plain.push_str(&text[..before.len() + slashes / 2]);
         let (found, rest) = text[at..].split_at(mark.len_utf8());
-        if slashes % 2 == 0 && found.starts_with(mark) {
+        if slashes.is_multiple_of(2) && found.starts_with(mark) {
             return (plain, Some(rest));
         }
         plain.push_str(found);

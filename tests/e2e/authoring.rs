@@ -217,4 +217,16 @@ fn the_gradescope_bundle_writes_valid_results_for_any_submission() {
     assert_eq!(grade().number("score"), 5.0);
     folder.write("autograder/submission_metadata.json", r#"{"created_at": "2026-07-01T14:22:32.365935-07:00", "assignment": {"due_date": "2026-06-30T23:00:00.000000-07:00"}}"#);
     assert_eq!(grade().number("score"), 4.0);
+
+    std::fs::rename(
+        folder.path("autograder/submission/sums.py"),
+        folder.path("autograder/submission/sums (1).py"),
+    )
+    .unwrap();
+    folder.write("autograder/submission/sums (2).py", "print()");
+    shell("autograder/run_autograder; test $? = 3");
+    assert!(
+        folder.json("autograder/results/results.json").get("score").is_none(),
+        "an error is no zero"
+    );
 }

@@ -34,8 +34,9 @@ pub fn available(what: &str, found: bool) -> bool {
     if !found {
         assert!(std::env::var_os("CI").is_none(), "{what} is missing, and CI may skip nothing");
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "SKIPPED (in part or whole) {test}: {what} is missing")
-            .unwrap();
+        // `eprintln!` would be captured.
+let line = format!("SKIPPED (in part or whole) {test}: {what} is missing\n");
+std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     found
 }

@@ -319,3 +319,33 @@ fn lateness_follows_the_rules_and_never_a_files_own_time() {
         );
     }
 }
+
+#[test]
+fn an_adjustment_waits_for_a_student_who_hands_in_later_under_another_id() {
+    let folder = class();
+    folder
+        .write("roster.csv", "id,name\njane,Jane Doe\nklee,Kim Lee\nsmith,Al Smith\n")
+        .write("class/mary-smith/sums.py", RIGHT_SUMS);
+    folder.write("a.csv", "student,case,points\nklee,sums/style,5\n");
+    let waiting = ["no submission or case to apply to (1): row 2 of a.csv", "Al Smith (smith)"];
+    folder.run("grade sums class --roster roster.csv --adjust a.csv").success().says(&waiting);
+    folder.write("class/Kim Lee/sums.py", RIGHT_SUMS);
+    assert_eq!(folder.grade("sums").by("Kim Lee").number("score"), 9.0);
+}
+
+#[test]
+fn a_merge_takes_the_marks_that_were_given_last() {
+    let folder = class();
+    for (points, flag) in [(1, "--adjust a.csv"), (2, "--adjust a.csv"), (3, "")] {
+        folder.write("a.csv", format!("student,case,points\njane,sums/style,{points}\n"));
+        folder.run(&format!("grade sums class --shard 1/1 --out shard {flag}")).success();
+        if flag.is_empty() {
+            folder.run("merge shard --out graded --adjust a.csv").success();
+        }
+        folder.run("merge shard --out graded").success();
+        assert_eq!(
+            folder.json("graded/results.json").by("jane").number("score"),
+            f64::from(4 + points)
+        );
+    }
+}

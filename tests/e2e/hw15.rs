@@ -33,6 +33,8 @@ fn right_programs_in_any_style_lose_nothing() {
             &plain(),
             &[
                 ("move // 3", "move/3"),
+                ("import turtle\n", "import turtle;import sys#pen\n"),
+                ("#-- part 2", "exit()\n#-- part 2"),
                 ("answer = input", "answer = raw_input"),
                 ("f\"Player {winner} wins!\"", "\"Player %d wins!\" % winner"),
             ],
@@ -60,7 +62,7 @@ const LOOP: &str = "while winner == 0 and numMoves < 9";
 
 #[rustfmt::skip]
 const BUGS: &[Variant] = &[
-    ("negative-accepted", &[("pos < 0 or pos > 8", "pos > 8")], "should have printed `You must choose a value between 0 and 8.`"),
+    ("negative-accepted", &[("pos < 0 or pos > 8", "pos > 8")], "`isLegal(-1, [0, 0, 0, 0, 0, 0, 0, 0, 0])` returned `True`, but should return `False`"),
     ("nine-accepted", &[("pos > 8", "pos > 9")], "IndexError"),
     ("eight-rejected", &[("pos > 8", "pos >= 8")], "printed `You must choose a value between 0 and 8.` where"),
     ("zero-rejected", &[("pos < 0", "pos <= 0")], "printed `You must choose a value between 0 and 8.` where"),
@@ -75,6 +77,7 @@ const BUGS: &[Variant] = &[
     ("always-stores-1", &[("board[move] = player", "board[move] = 1")], "changed argument 2 to"),
     ("move-not-returned", &[("    return move\n", "")], "returned `None`, but should return `0`"),
     ("ignores-no", &[("    answer = input(\"Would you like to continue", "    input(\"Would you like to continue")], "After `no` was typed, your program asked `Where would you like"),
+    ("ignores-the-first-no", &[("tic tac toe? \")\n", "tic tac toe? \") and \"yes\"\n")], "part1/no-at-once (wrong"),
     ("a-line-is-missing", &[("board[1] == board[4] and board[4] == board[7]", "False")], "returned `0`, but should return `1`"),
     ("a-wrong-line", &[("board[2] == board[5] and board[5] == board[8]", "board[2] == board[5] and board[5] == board[7]")], "`get_winner(["),
     ("empty-line-hides-a-win", &[("board[0] != 0 and board[0] == board[1]", "board[0] == board[1]")], "returned `0`, but should return `1`"),
@@ -117,6 +120,9 @@ const WORDINGS: &[Variant] = &[
     ("debug-prints", &[("    board[move] = player\n", "    board[move] = player\n    print(board)\n"), ("    winner = get_winner(board)\nprint", "    winner = get_winner(board)\n    print(\"winner:\", winner, \"legal =\", True)\nprint")], ""),
     ("other-outcomes", &[("Player {winner} wins!", "The winner is player {winner}"), ("The game is a draw.", "It's a tie!")], ""),
     ("play-again", &[("    print(\"The game is a draw.\")\n", "    print(\"The game is a draw.\")\nagain = input(\"Play again? \")\n")], ""),
+    ("other-rejections", &[("You must choose a value between 0 and 8.", "Invalid move: must be 0-8."), ("There is already a marker there.", "Illegal move, that spot is taken."), ("That is not a legal move.", "Try again.")], ""),
+    ("whose-turn", &[("    move = getMove(", "    print(f\"Player {player}, choose a square between 0 and 8\")\n    move = getMove(")], ""),
+    ("congratulations", &[("Player {winner} wins!", "Congratulations player {winner}, you win!")], ""),
     ("press-enter", &[("#-- part 2", "input(\"Press enter\")\n#-- part 2")], ""),
 ];
 
@@ -187,6 +193,15 @@ fn a_python2_file_without_python2_is_an_error_and_not_a_zero() {
     let folder = Folder::new();
     hand_in(&folder, "old", &source("tests/programs/hw15/python2_bare_input.py"));
     hand_in(&folder, "new", &plain());
+    let numbers = [
+        (
+            "int(input(\"Where would you like to move (0 - 8)? \"))",
+            "input(\"Where would you like to move (0 - 8)? \")",
+        ),
+        ("move // 3", "int(move / 3)"),
+        ("f\"Player", "\"Player"),
+    ];
+    hand_in(&folder, "numbers", &edit(&plain(), &numbers));
     let mut grade = folder.command("grade mont105s-hw15 class");
     grade
         .args(["--python", &python(3).unwrap()])
@@ -196,6 +211,7 @@ fn a_python2_file_without_python2_is_an_error_and_not_a_zero() {
     assert_cmd::Command::from_std(grade).assert().code(3).says(&["needs Python 2", "conda create"]);
     let results = folder.json("graded/results.json");
     assert_eq!(results.by("new").number("score"), 100.0);
+    assert_eq!(results.by("numbers").by("part2/draw")["verdict"], "error");
     assert_eq!(
         (&results.by("old")["complete"], &results.by("old").by("part1/sample")["score"]),
         (&false.into(), &().into())

@@ -32,7 +32,8 @@ fn a_near_miss_is_graded_with_a_note() {
     for (path, bytes, _) in &files {
         folder.write(&format!("class/{path}"), bytes);
     }
-    for junk in ["old/sums.py", "._sums.py", ".git/sums.py", "venv/pyvenv.cfg", "venv/sums.py"] {
+    for junk in ["old/sums.py", "._sums.py", ".git/sums.py", "venv/pyvenv.cfg", "venv/lib/sums.py"]
+    {
         folder.write(&format!("class/both/{junk}"), wrong());
     }
     let results = folder.grade("sums");
@@ -74,6 +75,7 @@ fn folders_flat_files_and_archives_mix_and_strays_are_listed() {
     let entries = [
         ("week1/ann/sums.py", right.clone()),
         ("week1/bo_b_sums.py", right),
+        ("week1/bo_b_sums (1).py", vec![]),
         ("week1/bo_b_notes.txt", vec![]),
         ("week1/cy.zip", zip(&[("sums.py", wrong())])),
         ("week1/syllabus.pdf", vec![]),
@@ -88,6 +90,14 @@ fn folders_flat_files_and_archives_mix_and_strays_are_listed() {
         folder.json("graded/results.json").scores(),
         [("Zoë", 0.0), ("ann", 1.0), ("bo_b", 1.0), ("cy", 0.0)]
     );
+}
+
+#[test]
+fn one_student_stays_one_and_keeps_a_project_with_its_own_environment() {
+    let folder = Folder::with_sums("");
+    folder.write("class/JDoe_sums.py", RIGHT_SUMS).write("class/jdoe_sums (1).py", RIGHT_SUMS);
+    folder.write("class/ann/project/sums.py", RIGHT_SUMS).write("class/ann/project/pyvenv.cfg", "");
+    assert_eq!(folder.grade("sums").scores(), [("JDoe", 1.0), ("ann", 1.0)]);
 }
 
 #[test]

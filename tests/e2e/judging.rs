@@ -232,4 +232,9 @@ fn generators_of_an_instructors_own_give_calls_and_deep_cases() {
         "{case}"
     );
     folder.run("check sums work --deep").code(1).says(&["number 31 of 50", "Input: «30» «1»"]);
+    folder
+        .write("sums/games.py", "1 / 0")
+        .run("check sums work --deep")
+        .code(3)
+        .says(&["games.py stopped with"]);
 }

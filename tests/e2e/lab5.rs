@@ -24,6 +24,21 @@ fn right_programs_in_any_style_lose_nothing() {
     let folder = Folder::new();
     let mut all = programs("tests/programs/lab5");
     all.push(("windows".into(), as_windows_saves_it(&plain())));
+    let remembers = [
+        ("import random\n", "import random\nmine = []\n"),
+        ("while board[cell] != \" \"", "while cell in mine or board[cell] != \" \""),
+        ("    board[cell] = ", "    mine.append(cell)\n    board[cell] = "),
+        ("October 10, 2026", "10Oct26"),
+    ];
+    all.push(("remembers-its-moves".into(), edit(&plain(), &remembers)));
+    let keeps_stdin = [
+        ("import random\n", "import random\nfrom sys import stdin\n"),
+        (
+            "input(\"Enter 0-8 for your choice: \")",
+            "print(\"Enter 0-8 for your choice:\") or stdin.readline()",
+        ),
+    ];
+    all.push(("keeps-stdin".into(), edit(&plain(), &keeps_stdin)));
     all.push(("model".into(), source("reference/python/lab5/tictactoe.py")));
     all.iter().for_each(|(name, program)| hand_in(&folder, name, program));
     let results = folder.grade(LAB);
@@ -51,7 +66,7 @@ const BUGS: &[Variant] = &[
     ("ai-counts-from-1", &[("chooses:\", cell", "chooses:\", cell + 1")], "The AI chose a cell that is"),
     ("ai-says-nothing", &[("    print(\"AI chooses:\", cell)\n", "")], "(the AI's move)"),
     ("ai-returns-a-new-list", &[("    board[cell] = \"O\"\n", "    board = board[:cell] + [\"O\"] + board[cell+1:]\n"), ("cell)\n\ndef user", "cell)\n    return board\n\ndef user"), ("    aiTurn(board)\n", "    board = aiTurn(board)\n")], "left argument 1 as it was"),
-    ("ai-plays-zero", &[("board[cell] = \"O\"", "board[cell] = \"0\"")], "'0'"),
+    ("ai-plays-zero", &[("board[cell] = \"O\"", "board[cell] = \"0\"")], "The digit 0 is not the letter O"),
     ("negative-accepted", &[(CHECKS, "choice > 8 or board[choice] != \" \"")], "`Invalid input: -1`"),
     ("nine-accepted", &[("choice > 8", "choice > 9")], "IndexError"),
     ("eight-rejected", &[("choice > 8", "choice >= 8")], "printed `Invalid input: 8`"),
@@ -77,6 +92,9 @@ const BUGS: &[Variant] = &[
     ("board-transposed", &[("range(0, 9, 3):\n        print", "range(3):\n        print"), ("(board[i], board[i+1], board[i+2])", "(board[i], board[i+3], board[i+6])")], "(the board)"),
     ("board-only-after-the-ai", &[("                userTurn(board)\n            displayBoard(board)", "                userTurn(board)\n            turn % 2 or displayBoard(board)")], "(the board)"),
     ("no-loop-in-display", &[("    for i in range(0, 9, 3):\n        print(\"|%s|%s|%s|\" % (board[i], board[i+1], board[i+2]))", "    # for each row\n    print(\"|%s|%s|%s|\\n\" * 3 % tuple(board), end=\"\")")], "at least 1 `for` loop"),
+    ("loop-only-in-a-global", &[("    for col in range(3):\n", "    if True:\n        col = [board[0:9:3], board[1:9:3], board[2:9:3], [symbol] * 3].index([symbol] * 3) % 3\n"), ("import random\n", "import random\nboard = [\" \" for i in range(9)]\n")], "at least 2 `for` loops"),
+    ("stale-rejection", &[("    while choice", "    first = choice\n    while choice"), ("input:\", choice", "input:\", first")], "printed `Invalid input: 9` where it should have printed `Invalid input: -1`"),
+    ("opening-question", &[("    board = [\" \"] * 9\n", "    input(\"Ready? \")\n    board = [\" \"] * 9\n")], "asked `Ready?` where it should have asked `Enter 0-8"),
     ("misnamed-function", &[("isWinner", "iswinner")], "Yours is spelt `iswinner`"),
 ];
 
@@ -107,6 +125,9 @@ const WORDINGS: &[Variant] = &[
     ("other-outcomes", &[("You win!", "User wins!"), ("AI wins!", "You lose!")], ""),
     ("play-again", &[("\nmain()\n", "\nmain()\nwhile input(\"Play again? \") != \"n\":\n    main()\n")], ""),
     ("press-enter", &[("\nmain()\n", "\nmain()\ninput(\"Press enter to quit\")\n")], ""),
+    ("other-rejection", &[("Invalid input:", "Invalid move:")], ""),
+    ("no-winner", &[("It's a draw!", "No winner.")], ""),
+    ("prints-none", &[("            displayBoard(board)\n", "            print(displayBoard(board))\n")], ""),
     ("roomy-board", &[("|%s|%s|%s|", "| %s | %s | %s |")], ""),
 ];
 
@@ -204,7 +225,10 @@ fn only_the_labs_own_folder_counts() {
 #[test]
 fn the_bonus_is_for_an_ai_that_beats_chance() {
     let folder = Folder::new();
-    let smart = source("tests/programs/lab5/win_or_block.py");
+    let smart = edit(
+        &source("tests/programs/lab5/win_or_block.py"),
+        &[("Welcome to Tic-Tac-Toe!", "Get three in a row, you win!")],
+    );
     for (id, bonus) in
         [("smart", smart), ("random", plain()), ("cheats", edit(&plain(), &[(DRAW_AGAIN, "")]))]
     {

@@ -33,26 +33,34 @@ def statements(source, name, whole):
     return codes
 
 
-class Listener(object):
-    """Stands in for standard output while loading, to notice that a dialogue has begun."""
+class StandIn(object):
+    """A standard stream while loading. The program may keep it, so it leads to the current one."""
 
-    heard = False
+    def __init__(self, stream):
+        # type: (str) -> None
+        self.stream = stream
+        self.used = False
 
-    def write(self, text):
-        # type: (Any) -> Any
-        self.heard = True
-        return console.typed_stdout.write(text)
+    def __iter__(self):
+        # type: () -> Any
+        return iter(getattr(console, self.stream))
 
     def __getattr__(self, name):
         # type: (str) -> Any
-        return getattr(console.typed_stdout, name)
+        def method(*args, **keywords):
+            # type: (*Any, **Any) -> Any
+            self.used = True
+            return getattr(getattr(console, self.stream), name)(*args, **keywords)
+
+        value = getattr(getattr(console, self.stream), name)
+        return method if callable(value) and name != "flush" else value
 
 
 class Loader(object):
     def __init__(self, codes, names, request):
         # type: (List[Any], Dict[str, Any], Dict[str, Any]) -> None
         self.codes, self.names, self.request = list(codes), names, request
-        self.listener = Listener()
+        self.stdout = StandIn("typed_stdout")
         self.spent = 0.0
         self.channel = record.channel
 
@@ -67,7 +75,7 @@ class Loader(object):
     def tick(self, _signal, _frame):
         # type: (int, Any) -> None
         self.spent += TICK
-        talking = self.listener.heard and not self.request["as_main"]
+        talking = self.stdout.used and not self.request["as_main"]
         if talking or self.spent >= self.request["patience"]:
             self.go_on()
         timer.start(TICK)
@@ -75,9 +83,9 @@ class Loader(object):
     def go_on(self):
         # type: () -> NoReturn
         console.reopen()
-        vars(sys).update(stdout=self.listener)
+        vars(sys).update(stdin=StandIn("typed_stdin"), stdout=self.stdout)
         while self.codes:
-            self.listener.heard, self.spent = False, 0.0
+            self.stdout.used, self.spent = False, 0.0
             timer.start(TICK)
             try:
                 exec(self.codes.pop(0), self.names)

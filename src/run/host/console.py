@@ -37,7 +37,7 @@ class Keyboard(io.RawIOBase):
 
     def close(self):
         # type: () -> None
-        pass  # `exit()` closes standard input, and calls may come after it.
+        pass  # Several readers share it.
 
     def readinto(self, buffer):
         # type: (Any) -> int

@@ -42,8 +42,7 @@ class Program(object):
     def prepare(self):
         # type: () -> None
         """Everything that can fail through no fault of the program."""
-        if not console.PY2:
-            __import__("site").setquit()
+        console.builtins.exit = console.builtins.quit = sys.exit
         console.install(self.text)
         if not console.PY2 and not self.reads_to_the_end:
             console.shorten_input()
@@ -53,7 +52,8 @@ class Program(object):
         console.connect(True)
         rehearse()
         imports = [line for line in self.text.splitlines() if b"import" in line]
-        words = b" ".join(imports).decode("latin-1").replace(",", " ").replace(".", " ").split()
+        letters = b" ".join(imports).decode("latin-1")
+        words = "".join([it if it.isalnum() or it == "_" else " " for it in letters]).split()
         for name in WORTH_PRELOADING.intersection(words):
             if not os.path.exists(name + ".py"):
                 try:
