@@ -266,6 +266,7 @@ impl Loader<'_> {
         let input = self.lines(spec, at)?;
         Ok(Calls {
             script: CallScript {
+                unstarted: false,
                 calls: expression.map(|it| (it.into(), input)).into_iter().collect(),
                 supply: self.supply(&spec.supply, at)?,
                 wishes: spec.wish.clone().unwrap_or_default(),

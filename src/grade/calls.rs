@@ -16,37 +16,31 @@ const MOST_APART: usize = 100;
 impl Trial<'_, '_> {
     pub(super) fn calls(&mut self, id: &str, calls: &Calls) -> Result<Finding> {
         let all = calls.expected.len();
-        let (together, failed_at) = self.batch(id, calls, 0..all)?;
-        if failed_at.is_none_or(|index| index == 0) || all > MOST_APART {
-            return Ok(together);
-        }
-        // A function may rightly remember its calls, in a global, for the length of one game.
+        let (together, failed_at) = self.batch(id, calls, 0..all, &calls.script)?;
+        let Some(first) = failed_at.filter(|_| all <= MOST_APART) else { return Ok(together) };
+        // A function may rightly remember its calls in a global, for the length of one dialogue.
         let mut worst = Finding::pass();
-        for index in failed_at.into_iter().chain(0..all) {
-            let (alone, failed) = self.batch(id, calls, index..index + 1)?;
-            match failed {
-                Some(_) if failed == failed_at => return Ok(together),
-                Some(_) => return Ok(alone),
-                None => worst = std::cmp::max_by_key(worst, alone, |it| it.verdict),
+        for index in (first..all).chain(0..first) {
+            let call = vec![calls.script.calls[index].clone()];
+            let script = CallScript { calls: call, unstarted: true, ..calls.script.clone() };
+            let (alone, failed) = self.batch(id, calls, index..index + 1, &script)?;
+            if failed.is_some() {
+                return Ok(together);
             }
+            worst = std::cmp::max_by_key(worst, alone, |it| it.verdict);
         }
         Ok(worst)
     }
 
-    /// Runs some of the calls in one process, and tells which was the first to fail.
+    /// Runs the `script` of some of the calls in one process, and tells which was the first to fail.
     fn batch(
         &mut self,
         id: &str,
         calls: &Calls,
         range: Range<usize>,
+        script: &CallScript,
     ) -> Result<(Finding, Option<usize>)> {
-        let some = (range.len() < calls.expected.len()).then(|| CallScript {
-            calls: calls.script.calls[range.clone()].into(),
-            ..calls.script.clone()
-        });
-        let run = self
-            .session
-            .call(some.as_ref().unwrap_or(&calls.script), self.pace.limits(&self.session))?;
+        let run = self.session.call(script, self.pace.limits(&self.session))?;
         self.pace.note(&run);
         let (mut worst, mut failures) = (Finding::pass(), Vec::new());
         for (index, actual) in range.clone().zip(&run.calls) {

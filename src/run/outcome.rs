@@ -91,6 +91,8 @@ pub struct Script {
 pub struct CallScript {
     /// Each expression, with the lines to type while it runs.
     pub calls: Vec<(String, Vec<String>)>,
+    /// Leave out the top-level statements that only call something, such as `main()`.
+    pub unstarted: bool,
     pub supply: Files,
     pub wishes: Vec<i64>,
     pub seed: u32,

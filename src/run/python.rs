@@ -164,6 +164,7 @@ impl<'r> Host<'r> {
         let mut request = json!({
             "lines": [], "args": [], "seed": script.seed, "wishes": script.wishes, "as_main": false,
             "seconds": seconds.as_secs_f64(), "patience": patience.as_secs_f64(),
+            "unstarted": script.unstarted,
         });
         request["calls"] = script
             .calls

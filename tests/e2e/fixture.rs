@@ -35,8 +35,8 @@ pub fn available(what: &str, found: bool) -> bool {
         assert!(std::env::var_os("CI").is_none(), "{what} is missing, and CI may skip nothing");
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // `eprintln!` would be captured.
-let line = format!("SKIPPED (in part or whole) {test}: {what} is missing\n");
-std::io::stderr().write_all(line.as_bytes()).unwrap();
+        let line = format!("SKIPPED (in part or whole) {test}: {what} is missing\n");
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
     found
 }

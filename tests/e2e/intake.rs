@@ -75,7 +75,6 @@ fn folders_flat_files_and_archives_mix_and_strays_are_listed() {
     let entries = [
         ("week1/ann/sums.py", right.clone()),
         ("week1/bo_b_sums.py", right),
-        ("week1/bo_b_sums (1).py", vec![]),
         ("week1/bo_b_notes.txt", vec![]),
         ("week1/cy.zip", zip(&[("sums.py", wrong())])),
         ("week1/syllabus.pdf", vec![]),

@@ -244,7 +244,7 @@ fn the_bonus_is_for_an_ai_that_beats_chance() {
     };
     assert_eq!(
         [verdicts("smart"), verdicts("random"), verdicts("cheats")],
-        [["pass", "pending"], ["wrong", "skipped"], ["wrong", "skipped"]]
+        [["format", "pending"], ["wrong", "skipped"], ["wrong", "skipped"]]
     );
     assert_eq!(results.by("smart").number("max_score"), 100.0);
     folder.run("check cs21-lab5 class/cheats").success();

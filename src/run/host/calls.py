@@ -18,8 +18,8 @@ if MYPY:
 TICK = 0.25
 
 
-def statements(source, name, whole):
-    # type: (bytes, str, Any) -> List[Any]
+def statements(source, name, whole, unstarted):
+    # type: (bytes, str, Any, bool) -> List[Any]
     futures = 0
     if b"__future__" in source:
         future = __import__("__future__")
@@ -28,7 +28,7 @@ def statements(source, name, whole):
     tree = compile(source, name, "exec", _ast.PyCF_ONLY_AST, True)  # type: Any
     codes = []
     for statement in list(tree.body):
-        tree.body = [statement]
+        tree.body = [] if unstarted and isinstance(statement, _ast.Expr) else [statement]
         codes.append(compile(tree, name, "exec", futures, True))
     return codes
 

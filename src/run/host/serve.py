@@ -87,8 +87,8 @@ class Program(object):
             if not request["as_main"]:
                 self.module.__name__ = os.path.basename(self.name)[:-3]
                 sys.modules.setdefault(self.module.__name__, self.module)
-            statements = calls.statements(self.source, self.name, self.code)
-            calls.Loader(statements, vars(self.module), request).start()
+            codes = calls.statements(self.source, self.name, self.code, request["unstarted"])
+            calls.Loader(codes, vars(self.module), request).start()
         console.keyboard.may_end = self.reads_to_the_end
         if request["wishes"]:
             record.last_words.append(chance.dice.report)
