@@ -28,6 +28,10 @@ pub struct Spec {
     pub parts: Vec<PartSpec>,
 }
 
+pub fn schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(Spec).as_value())
+}
+
 /// Text, taken as typed: `yes`, `007` and `1.50` are not converted.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(transparent)]

@@ -1,5 +1,4 @@
-# Every key is described in docs/reference.md. For help in an editor, run
-# `rubricate schema > assignment.schema.json` in this folder.
+# Every key is described in docs/reference.md, and to editors by this line:
 # yaml-language-server: $schema=assignment.schema.json
 format: 1
 title: <title>

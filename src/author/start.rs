@@ -118,6 +118,7 @@ pub fn from_solution(
         text.replacen(&format!("<{field}>"), value, 1)
     });
     files.insert(MANIFEST.into(), manifest.into());
+    files.insert("assignment.schema.json".into(), assignment::spec::schema().into());
 
     // The goldens are made in the workspace, so that a failure leaves nothing behind.
     let draft = runner.workspace.folder()?.join(&title);

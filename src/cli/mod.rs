@@ -20,7 +20,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, spec};
 use crate::builtin::Builtins;
 use crate::diagnostic::Diagnostic;
 use crate::report::student_text::RED;
@@ -98,10 +98,7 @@ pub fn run(builtins: Builtins) -> ExitCode {
         Command::Doctor(machine) => doctor::run(machine, builtins),
         Command::Gradescope { root } => gradescope::run(&root, builtins),
         Command::Schema => {
-            say(&format!(
-                "{:#}\n",
-                schemars::schema_for!(crate::assignment::spec::Spec).as_value()
-            ));
+            say(&spec::schema());
             Ok(Exit::Done)
         }
         Command::Completions { shell } => {

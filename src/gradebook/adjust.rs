@@ -228,7 +228,9 @@ impl Reader<'_> {
                 "name the case, or write `total` to replace the whole score",
             ));
         }
-        match table::number(text) {
+        // Where so many points are possible, `1.250` may be a thousand and more.
+        let grouped = most >= 1000.0 && text.split_once('.').is_some_and(|it| it.1.len() == 3);
+        match table::number(text).filter(|_| !grouped) {
             Some(points) if (0.0..=most).contains(&points) => {
                 Ok(Decision::Points(results::round(points)))
             }

@@ -186,7 +186,14 @@ fn member(layout: &Layout, row: &Row, index: usize) -> Option<Member> {
     }
     let name = layout.names.iter().map(|at| row.get(*at)).collect::<Vec<_>>().join(" ");
     let name = Some(name.trim().to_owned()).filter(|it| !it.is_empty());
-    let id = ids.iter().copied().find(|it| !it.is_empty()).or(name.as_deref())?.to_owned();
+    // In an LMS's export, a row without an id is a total or a setting.
+    let by_name = name.as_deref().filter(|_| layout.system == System::Plain);
+    let id = ids
+        .iter()
+        .copied()
+        .chain(by_name)
+        .find(|it| it.contains(char::is_alphanumeric))?
+        .to_owned();
     let mailboxes = ids.iter().filter_map(|it| Some(it.split_once('@')?.0));
     let keys = ids.iter().copied().chain(mailboxes).map(key).collect();
     let submitted =

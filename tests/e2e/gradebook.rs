@@ -67,7 +67,7 @@ fn canvas() {
         ("de_silvaravi_LATE_102_9002_sums.py", "WRONG"),
         ("de_silvaravi_LATE_102_9003_lab_5_12_notes.txt", ""),
     ];
-    let export = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Sums (8),Current Score\r\n    Points Possible,,,,,5.00,10.00,(read only)\r\n\"Doe, Jane\",101,007,jdoe,A,EX,<J>,50\r\n\"de Silva, Ravi\",102,008,rds,A,,<R>,\r\n\"Lee, Kim\",103,009,klee,A,3,,60\r\n";
+    let export = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Sums (8),Current Score\r\n    Points Possible,,,,,5.00,10.00,(read only)\r\n\"Doe, Jane\",101,007,jdoe,A,EX,<J>,50\r\n\"de Silva, Ravi\",102,008,rds,A,,<R>,\r\n\"Lee, Kim\",103,009,klee,A,3,,60\r\nTotal,,,,,3,,\r\n";
     let folder = round_trip(&entries, export, ["10", "2.5"], utf8);
     assert_eq!(
         feedback_names(&folder),
@@ -288,6 +288,16 @@ fn a_bad_row_is_named_and_nothing_is_written() {
         .says(&["row 4: `Jane` is in row 2 too"]);
     folder.run("grade sums class --due tomorrow").code(2).says(&["2026-10-13 23:59"]);
     assert_eq!(folder.json("graded/results.json"), before);
+}
+
+#[test]
+fn a_number_that_could_be_read_in_two_ways_is_refused() {
+    let folder = class();
+    folder.edit("sums/assignment.yaml", "points: 6", "points: 2000");
+    for points in ["1.250", "\"1,250\""] {
+        folder.write("a.csv", format!("student,case,points\njane,sums/style,{points}\n"));
+        folder.run("grade sums class --adjust a.csv").code(2).says(&["row 2:", "plain number"]);
+    }
 }
 
 #[test]

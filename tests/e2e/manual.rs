@@ -90,7 +90,12 @@ fn the_examples_show_what_their_names_say() {
 
 #[test]
 fn the_reference_has_every_key_of_the_schema() {
-    let schema: Value = serde_json::from_str(&Folder::new().run("schema").stdout_text()).unwrap();
+    let schema = Folder::new().run("schema").stdout_text();
+    assert!(
+        schema == source("docs/assignment.schema.json"),
+        "write it again with `rubricate schema`"
+    );
+    let schema: Value = serde_json::from_str(&schema).unwrap();
     let page = source("docs/reference.md");
     let types = schema["$defs"].as_object().unwrap().values().chain([&schema]);
     let keys: Vec<&String> =

@@ -23,6 +23,7 @@ use super::access::children;
 const MOST_OPEN_FILES: u64 = 256;
 
 /// What one process group is held to.
+#[cfg_attr(target_os = "macos", expect(dead_code, reason = "macOS polls memory and processes"))]
 pub struct Confinement<'a> {
     pub reads: Vec<PathBuf>,
     pub scratch: &'a Path,
@@ -41,6 +42,7 @@ pub struct Process {
     pub runnable: bool,
 }
 
+#[cfg_attr(target_os = "macos", expect(dead_code, reason = "macOS cannot tell"))]
 pub enum Waiting {
     ForInput,
     No,
