@@ -3,7 +3,7 @@ format: 1
 title: "CS21 Lab 5: Tic-tac-toe"
 folder: cs21/labs/05
 # Plain minimax thinks for seconds about its first move.
-limits: {seconds: 13}
+limits: {seconds: 12}
 # With --due, lateness is shown. To charge for it:
 # late: {grace_minutes: 15, penalty_per_day: 10, cutoff_days: 3}
 

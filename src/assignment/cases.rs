@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use globset::GlobBuilder;
 
-use super::load::{Loader, Role};
+use super::load::Loader;
+use super::programs::Role;
 use super::rules::Rule;
 use super::spec::{Allow, CaseSpec, PartSpec, Scalar};
 use super::yaml::At;

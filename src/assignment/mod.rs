@@ -4,12 +4,13 @@ mod cases;
 mod folder;
 mod goldens;
 mod load;
+mod programs;
 pub mod rules;
 pub mod spec;
 pub mod yaml;
 
 pub use folder::{Folder, MANIFEST};
-pub use load::with_imports;
+pub use programs::with_imports;
 
 use crate::builtin::{Builtin, Builtins};
 use crate::disk::Files;
@@ -77,6 +78,11 @@ pub struct Part {
 }
 
 impl Part {
+    /// A name that fits `file`, for the instructor's own solution.
+    pub fn model_file(&self) -> Option<String> {
+        Some(self.file.as_ref()?.replace("{student}", "model").replace('*', "model"))
+    }
+
     pub fn wording_id(&self) -> String {
         format!("{}/{WORDING}", self.name)
     }

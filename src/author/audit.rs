@@ -79,12 +79,7 @@ pub fn subjects<'a>(
             }
             _ => continue,
         };
-        let main = part
-            .file
-            .as_deref()
-            .unwrap_or_default()
-            .replace("{student}", "model")
-            .replace('*', "model");
+        let main = part.model_file().unwrap_or_default();
         files.extend(part.supply.clone());
         files.insert(
             main.clone(),

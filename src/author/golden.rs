@@ -149,7 +149,7 @@ impl Maker<'_> {
         let made = match (given, &generated) {
             (_, Some(all)) if all.is_empty() => bail!("the generator gives no calls"),
             (Some(transcripts), _) => {
-                let mut made = repl::parse(&transcripts.join("\n").replace("\n\n>>> ", "\n>>> "));
+                let mut made: Vec<_> = transcripts.iter().flat_map(|it| repl::parse(it)).collect();
                 made.iter_mut()
                     .for_each(|call| call.transcript = call.transcript.reworded(&part.reword));
                 made

@@ -115,7 +115,7 @@ fn complain(error: anyhow::Error) -> Exit {
     let (exit, message) = match error.downcast_ref::<Diagnostic>() {
         _ if error.is::<Interrupted>() => (
             Exit::Interrupted,
-            "Interrupted. The same `grade` command goes on where this one stopped.".into(),
+            "Interrupted. Submissions that `grade` had finished are kept.".into(),
         ),
         Some(diagnostic) => (Exit::Usage, diagnostic.render(&Renderer::styled())),
         None => {

@@ -100,12 +100,11 @@ impl<'a> Tools<'a> {
             trusted: true,
         };
         let mut language = Language::of(&source.main);
-        if let Some((part, file)) = part.and_then(|part| Some((part, part.file.as_deref()?))) {
+        if let Some((part, file)) = part.and_then(|part| Some((part, part.model_file()?))) {
             if file.rsplit('.').next() == source.main.rsplit('.').next() {
-                let name = file.replace("{student}", "reference").replace('*', "reference");
                 let bytes = source.files.remove(&source.main).unwrap_or_default();
-                source.files.insert(name.clone(), bytes);
-                (source.main, language) = (name, part.language.clone());
+                source.files.insert(file.clone(), bytes);
+                (source.main, language) = (file, part.language.clone());
             }
             source.files.extend(part.supply.clone());
         }

@@ -113,10 +113,11 @@ impl<'t, 'a> Trial<'t, 'a> {
     ) -> Result<Finding> {
         let wishes = &dialogue.script.wishes;
         let mut steered = run.granted == wishes.len();
-        if run.draws.first().is_some_and(|(least, _)| *least == 0) {
-            // `randrange(100) + 1` draws one less than its secret.
+        if let Some((least @ (0 | 1), _)) = run.draws.first() {
+            // `randrange(100) + 1` draws one less than `randint(1, 100)`, for the same secret.
+            let shift = 2 * least - 1;
             let script = Script {
-                wishes: wishes.iter().map(|it| it.saturating_sub(1)).collect(),
+                wishes: wishes.iter().map(|it| it.saturating_add(shift)).collect(),
                 ..dialogue.script.clone()
             };
             let shifted = self.play(&script)?;

@@ -152,6 +152,11 @@ impl<'a> Book<'a> {
             .filter(move |(index, _)| !present.contains(index))
     }
 
+    /// The heading of the roster's column that is filled in, if any is.
+    pub fn column(&self) -> Option<&str> {
+        self.roster.as_ref().filter(|_| self.roll.shard.is_none()).map(Roster::column)
+    }
+
     pub fn remembers(&self, path: &Path) -> bool {
         self.memory.adjustments.contains_key(&full_path(path))
     }

@@ -9,6 +9,8 @@ use super::table::{self, Row, Table, plain};
 use crate::intake::Student;
 use crate::results;
 
+const ADDED_COLUMN: &str = "grade";
+
 pub struct Roster {
     table: Table,
     layout: Layout,
@@ -141,6 +143,12 @@ impl Roster {
         format!("gradebook.{}", extension.unwrap_or("csv"))
     }
 
+    pub fn column(&self) -> &str {
+        Some(self.table.header.get(self.layout.grade))
+            .filter(|it| !it.is_empty())
+            .unwrap_or(ADDED_COLUMN)
+    }
+
     pub fn is_excused(&self, member: usize) -> bool {
         self.table.rows[self.members[member].row].get(self.layout.grade).eq_ignore_ascii_case("EX")
     }
@@ -152,7 +160,7 @@ impl Roster {
         let out_of = table::number(&self.layout.out_of).filter(|it| *it > 0.0);
         let mut edits = Vec::new();
         let added = column == table.header.cells.len();
-        edits.extend(added.then(|| table.put(&table.header, column, "grade")));
+        edits.extend(added.then(|| table.put(&table.header, column, ADDED_COLUMN)));
         for (index, member) in
             self.members.iter().enumerate().filter(|(index, _)| !self.is_excused(*index))
         {

@@ -41,7 +41,8 @@ pub fn stem(name: &str) -> Option<&str> {
 /// A file's bytes, or why it was left out.
 pub type Unpacked = Result<Vec<u8>, String>;
 
-/// Gives `keep` each file with a path that is safe to join. Junk is passed over.
+/// Gives `keep` each file with a path that is safe to join. Of junk and of folders it gives only
+/// the folder, with a final `/`, so that a student who handed in nothing else is not lost.
 pub fn unpack(
     mut file: impl Read + Seek,
     largest: u64,
@@ -63,7 +64,13 @@ pub fn unpack(
         budget.take(if streamed || (!junk && size <= largest) { size } else { 0 })?;
         let mut bytes = Vec::new();
         let unpacked = match () {
-            _ if junk => return Ok(()),
+            _ if junk => {
+                let folders = steps.iter().take_while(|it| !names::is_junk(it));
+                return keep(
+                    folders.flat_map(|it| [it, "/"]).collect(),
+                    Err("it is a folder".into()),
+                );
+            }
             _ if escapes => Err("its path leads outside the archive".into()),
             _ if link => Err("it is a link".into()),
             _ if size > largest => Err(format!("it is over {} MB", largest / MB)),

@@ -105,7 +105,7 @@ fn by_top(entries: &[Entry]) -> Tops {
                 if let Top::Folder(Ok(inner)) =
                     tops.entry(top.into()).or_insert(Top::Folder(Ok(Vec::new())))
                 {
-                    inner.push(entry.moved(rest));
+                    inner.extend((!rest.is_empty()).then(|| entry.moved(rest)));
                 }
             }
             None => {
@@ -208,7 +208,8 @@ fn sort_out(tops: &Tops, wanted: &[Wanted]) -> Result<Class> {
             }
             (None, Top::File(_)) => unclaimed.push(name.clone()),
             (None, Top::Folder(_)) => {
-                unclaimed.extend(top.files().iter().map(|it| format!("{name}/{}", it.path)))
+                let files = top.files().iter().filter(|it| !it.is_folder());
+                unclaimed.extend(files.map(|it| format!("{name}/{}", it.path)));
             }
         }
     }

@@ -60,6 +60,9 @@ impl Submission {
 
 impl Contents {
     fn add(&mut self, path: String, bytes: Unpacked, depth: usize, budget: &mut Budget) {
+        if path.ends_with('/') {
+            return;
+        }
         let outcome = bytes.and_then(|bytes| match archive::stem(&path) {
             Some(_) if depth >= DEEPEST_ARCHIVE => {
                 Err(format!("archives are nested over {DEEPEST_ARCHIVE} deep"))

@@ -29,6 +29,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn is_folder(&self) -> bool {
+        self.path.ends_with('/')
+    }
+
     pub fn moved(&self, path: impl Into<String>) -> Self {
         Self { path: path.into(), place: self.place.clone() }
     }
@@ -116,6 +120,8 @@ pub fn unpack(path: &Path, workspace: &Workspace) -> Result<Vec<Entry>> {
             path.display()
         )
     })?;
+    entries.retain(|it| !it.path.is_empty());
     entries.sort_by(|a, b| a.path.cmp(&b.path));
+    entries.dedup_by(|a, b| a.is_folder() && a.path == b.path);
     Ok(entries)
 }

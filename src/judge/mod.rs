@@ -1,6 +1,7 @@
 //! From a transcript and what was expected to a verdict. Nothing here runs or reads anything.
 
 mod calls;
+mod comments;
 mod difference;
 pub mod ending;
 mod excerpt;

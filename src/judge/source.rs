@@ -1,18 +1,16 @@
 //! Checks a source rule against a syntax tree.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
 use tree_sitter::Node;
 
-use super::Finding;
 use super::syntax::{Syntax, children, within};
-use crate::assignment::rules::{Comments, Construct, MAIN_PROGRAM, Rule};
+use super::{Finding, comments};
+use crate::assignment::rules::{Construct, MAIN_PROGRAM, Rule};
 use crate::results::Verdict;
 use crate::text::{self, count};
 
-const FUNCTION: &str = "function_definition";
+pub(super) const FUNCTION: &str = "function_definition";
 
 pub fn check(rule: &Rule, syntax: &Syntax) -> Finding {
     let source = Outline::new(syntax);
@@ -21,14 +19,14 @@ pub fn check(rule: &Rule, syntax: &Syntax) -> Finding {
         source.in_order(&rule.order)?;
         source.in_scope(rule)?;
         source.imports_none_of(&rule.forbid_imports)?;
-        rule.comments.iter().try_for_each(|comments| source.has_comments(*comments))
+        rule.comments.iter().try_for_each(|it| comments::check(syntax, *it))
     };
     all().err().unwrap_or_else(Finding::pass)
 }
 
-type Check<T = ()> = Result<T, Finding>;
+pub(super) type Check<T = ()> = Result<T, Finding>;
 
-fn wrong<T>(message: String, at: Option<Node>) -> Check<T> {
+pub(super) fn wrong<T>(message: String, at: Option<Node>) -> Check<T> {
     let mut finding = Finding::new(Verdict::Wrong, message);
     if let Some(node) = at {
         finding.detail().line = Some(node.start_position().row + 1);
@@ -251,93 +249,7 @@ impl<'s> Outline<'s> {
         }
         Ok(())
     }
-
-    fn is_comment(&self, node: Node) -> bool {
-        let text = self.syntax.text(node);
-        let docstring = node.kind() == "string"
-            && node.parent().is_some_and(|it| {
-                it.byte_range() == node.byte_range() || matches!(it.kind(), "block" | "module")
-            });
-        let directive = text.starts_with("#!") || text.contains("-*-");
-        (node.kind() == "comment" || docstring)
-            && !directive
-            && text.contains(char::is_alphanumeric)
-    }
-
-    fn has_comments(&self, comments: Comments) -> Check {
-        let all: Vec<Node> = within(self.syntax.root())
-            .filter(|it| matches!(it.kind(), "comment" | "string") && self.is_comment(*it))
-            .collect();
-        if comments == Comments::Functions {
-            // What is defined inside a function is part of that function.
-            let top = children(self.syntax.root());
-            let functions = top.iter().filter(|it| {
-                it.child_by_field_name("definition").unwrap_or(**it).kind() == FUNCTION
-            });
-            let above = |comment: &Node, function: &Node| {
-                let between = self.syntax.source.get(comment.end_byte()..function.start_byte());
-                comment.start_position().column == 0
-                    && between.is_some_and(|it| it.chars().all(|c| !c.is_alphanumeric()))
-            };
-            let commented = |function: &&Node| {
-                let next = all.partition_point(|it| it.start_byte() < function.start_byte());
-                all.get(next).is_some_and(|it| it.start_byte() < function.end_byte())
-                    || all[..next].last().is_some_and(|it| above(it, function))
-            };
-            if let Some(function) = functions.clone().find(|it| !commented(it)) {
-                let name = within(*function)
-                    .find(|it| it.kind() == FUNCTION)
-                    .map_or("", |it| self.syntax.field(it, "name"));
-                let message = format!(
-                    "{} has no comment or docstring. Say what it does, what it takes and what it returns.",
-                    text::quote(name)
-                );
-                return wrong(message, Some(*function))
-                    .map_err(|it| it.because("a function has no comment"));
-            }
-            return match functions.count() {
-                0 => wrong("Your program has no functions to comment yet.".into(), None),
-                _ => Ok(()),
-            };
-        }
-        let opening = |it: &Node| {
-            it.kind().contains("import")
-                || it.kind() == "comment"
-                || within(*it).take(2).any(|it| it.kind() == "string" && self.is_comment(it))
-        };
-        let code = children(self.syntax.root())
-            .into_iter()
-            .find(|it| !opening(it))
-            .map_or(usize::MAX, |it| it.start_byte());
-        let header: Vec<&str> = all
-            .iter()
-            .filter(|it| it.start_byte() < code)
-            .map(|it| self.syntax.text(*it))
-            .collect();
-        if header.is_empty() {
-            wrong(
-                "The file should start with a comment that says what the program is for.".into(),
-                None,
-            )
-        } else if comments == Comments::DatedHeader && !header.iter().any(|it| DATE.is_match(it)) {
-            wrong("The comment at the top of the file should give the date.".into(), None)
-        } else {
-            Ok(())
-        }
-    }
 }
-
-static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let month = r"(jan|feb|mar(ch)?|apr|may|jun|jul|aug|sep|oct|nov|dec)";
-    let forms = [
-        r"\b(19|20)\d\d",
-        r"\b\d\d?/\d\d?\b",
-        r"\b\d\d?[-.]\d\d?[-.]\d\d\b",
-        &format!(r"\b{month}[a-z]*\.? ?\d"),
-        &format!(r"\d(st|nd|rd|th)?( of)?[ -]?{month}"),
-    ];
-    Regex::new(&format!("(?i-u){}", forms.join("|"))).expect("a valid pattern")
-});
 
 fn describe(construct: Construct) -> (&'static str, &'static [&'static str]) {
     match construct {

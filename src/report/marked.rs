@@ -30,7 +30,11 @@ pub fn rows(detail: &Detail, before: usize, after: usize) -> [Vec<Row>; 2] {
         .zip(marked_text(&detail.actual))
         .map(|(expected, actual)| differing(&expected, &actual));
     let [expected, actual] = pieces.map_or([None, None], |it| it.map(Some));
-    [side(&detail.expected, expected, before, after), side(&detail.actual, actual, before, after)]
+    // What was expected helps only where there is a difference to point at.
+    let compared = detail.expected.mark.is_some() && !detail.expected.lines.is_empty();
+    let expected =
+        if compared { side(&detail.expected, expected, before, after) } else { Vec::new() };
+    [expected, side(&detail.actual, actual, before, after)]
 }
 
 fn side(

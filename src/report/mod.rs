@@ -75,7 +75,7 @@ pub fn write_all(
         (root.join("grades.csv"), "the scores"),
         (root.join(FEEDBACK), "a page and a text for each student"),
     ];
-    let attention = summary::attention(&results, book, gradebook.is_some());
+    let attention = summary::attention(&results, book);
     let shown: Vec<&str> = roll.places().map(|place| stems[place].as_str()).collect();
     class_page::write(&root.join("index.html"), &results, &shown, &attention, store)?;
     disk::write(&root.join("grades.csv"), csv::grades(&results, &roll.items)?)?;

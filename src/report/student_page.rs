@@ -41,11 +41,7 @@ impl<'a> Card<'a> {
         let mut sides = Vec::new();
         if let Some(detail) = &case.detail {
             sides.extend(["Expected", "Actual"].into_iter().zip(marked::rows(detail, 14, 5)));
-            sides.retain(|(side, rows)| {
-                !rows.is_empty()
-                    && (*side == "Actual"
-                        || detail.expected.mark.is_some_and(|_| !detail.expected.lines.is_empty()))
-            });
+            sides.retain(|(_, rows)| !rows.is_empty());
         }
         let cost = if problem.is_advice() && graded.cases.iter().any(|it| it.id == case.id) {
             "advice".into()

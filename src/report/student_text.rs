@@ -155,11 +155,8 @@ fn explain(graded: &Graded, problem: &Problem, command: Option<&str>, context: u
         }
         let [expected, actual] =
             marked::rows(detail, context, if context == usize::MAX { context / 2 } else { 2 });
-        let wanted = detail.expected.mark.is_some() && !detail.expected.lines.is_empty();
-        for (heading, rows, style) in [
-            ("Expected", if wanted { expected } else { Vec::new() }, GREEN),
-            ("Yours", actual, RED),
-        ] {
+
+        for (heading, rows, style) in [("Expected", expected, GREEN), ("Yours", actual, RED)] {
             if !rows.is_empty() {
                 out += &format!(
                     "\n    {heading}:\n{}",

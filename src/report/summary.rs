@@ -93,7 +93,7 @@ pub fn statistics(results: &Results) -> String {
 }
 
 /// The most urgent first.
-pub fn attention(results: &Results, book: &Book, has_gradebook: bool) -> Vec<String> {
+pub fn attention(results: &Results, book: &Book) -> Vec<String> {
     let all = &results.submissions;
     let ids = |test: &dyn Fn(&Graded) -> bool| {
         all.iter().filter(|it| test(it)).map(|it| it.id.clone()).collect::<Vec<_>>()
@@ -121,7 +121,7 @@ pub fn attention(results: &Results, book: &Book, has_gradebook: bool) -> Vec<Str
         ("Adjustments with no submission or case to apply to", book.orphans()),
         (
             "Not complete, so left as they were in the gradebook",
-            ids(&|it| has_gradebook && !it.complete),
+            ids(&|it| book.column().is_some() && !it.complete),
         ),
         (
             "Could not be decided automatically",
@@ -158,6 +158,10 @@ pub fn attention(results: &Results, book: &Book, has_gradebook: bool) -> Vec<Str
     if unmarked > 0 {
         notes.push(format!("Still to be marked by hand: {}.", count(unmarked, "item")));
     }
+    notes.extend(
+        book.column()
+            .map(|it| format!("The grades are in the gradebook's column {}.", text::quote(it))),
+    );
     if book.untimed() > 0 {
         notes.push(format!("--due was not applied to {} whose time is not known: give it in the `submitted` column of --adjust.", count(book.untimed(), "submission")));
     }

@@ -3,17 +3,17 @@
 use std::fs::File;
 use std::io::{Seek, Write};
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::group::{Group, LOOK_EVERY, Watch};
+use super::platform;
 use super::scratch::Scratch;
 use super::terminal::Terminal;
 use super::{Ending, Input, Limit, Limits, Run, Runner, Script, Source, Toolchain, Unbuilt};
-use super::{access, platform};
 use crate::disk::MB;
 use crate::text;
 use crate::transcript::{Segment, Transcript};
@@ -47,7 +47,7 @@ impl<'r> Built<'r> {
             if source.main.starts_with('-') { "./" } else { "" },
             source.main
         ));
-        let toolchain = toolchain(runner, build.into_iter().chain([run]))?;
+        let toolchain = Toolchain::of(runner, build.into_iter().chain([run]))?;
         let mut built = Self {
             runner,
             run: run.trim().replace("{file}", &file),
@@ -142,44 +142,6 @@ impl<'r> Built<'r> {
         })
     }
 }
-
-/// Finds the programs that the commands name, so that they are on `PATH` and can be read.
-fn toolchain<'a>(runner: &Runner, commands: impl Iterator<Item = &'a str>) -> Result<Toolchain> {
-    let mut toolchain = Toolchain::default();
-    let first_words = commands
-        .flat_map(|it| it.split([';', '&', '|', '\n']))
-        .filter_map(|it| it.split_whitespace().next());
-    for (place, word) in first_words.enumerate() {
-        if let Some(major) = [("python", 3), ("python3", 3), ("python2", 2)]
-            .iter()
-            .find(|it| it.0 == word)
-            .map(|it| it.1)
-        {
-            let python = runner.pythons.first_of(&[major])?.toolchain();
-            toolchain.reads.extend(python.reads);
-            toolchain.path.extend(python.path);
-        } else if let Some(found) = if word.starts_with('/') {
-            Some(PathBuf::from(word))
-        } else {
-            access::find_on_path(word)
-        } {
-            let real = found.canonicalize().unwrap_or(found.clone());
-            let prefix = real.parent().filter(|it| it.ends_with("bin")).and_then(Path::parent);
-            toolchain.reads.extend(prefix.into_iter().flat_map(access::installation));
-            toolchain.reads.push(real);
-            toolchain.path.extend(found.parent().map(Into::into));
-        } else if place == 0
-            && word.chars().all(|c| c.is_alphanumeric() || "+-_".contains(c))
-            && !SHELL_WORDS.contains(&word)
-        {
-            bail!("`{word}` is not installed, or not on PATH");
-        }
-    }
-    Ok(toolchain)
-}
-
-const SHELL_WORDS: [&str; 10] =
-    ["cd", "set", "export", "exec", "if", "for", "while", "case", "ulimit", "exit"];
 
 enum Streams<'s> {
     Terminal(Terminal<'s>),

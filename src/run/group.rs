@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::platform;
-use super::scratch::Scratch;
+use super::scratch::{FORKING, Scratch};
 use super::workspace::Workspace;
 use super::{Limit, Limits};
 use crate::disk::Files;
@@ -26,6 +26,7 @@ pub struct Group<'w> {
 impl<'w> Group<'w> {
     /// `command` comes from [`super::Runner::contained`], which makes it lead a group.
     pub fn spawn(mut command: Command, workspace: &'w Workspace) -> Result<Self> {
+        let _forking = FORKING.read();
         let leader = command.spawn().with_context(|| {
             format!(
                 "cannot start {} contained; see `rubricate doctor`",

@@ -11,6 +11,7 @@ mod python;
 mod records;
 mod scratch;
 mod terminal;
+mod toolchain;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -27,6 +28,7 @@ use crate::disk::{Files, MB};
 use crate::results::Containment;
 use access::Access;
 use scratch::Scratch;
+use toolchain::Toolchain;
 
 /// Bytes of endless output that are worth judging and showing.
 const ENOUGH_OF_A_FLOOD: usize = 16 * 1024;
@@ -186,16 +188,6 @@ impl Runner {
             .envs([("OPENBLAS_NUM_THREADS", "1"), ("MPLBACKEND", "Agg")]);
         Ok(command)
     }
-}
-
-/// What a program needs of this machine, beyond the system.
-#[derive(Default)]
-struct Toolchain {
-    reads: Vec<PathBuf>,
-    /// Folders for `PATH`.
-    path: Vec<PathBuf>,
-    /// Java, Node and sanitizers reserve far more memory than they use.
-    bears_memory_limit: bool,
 }
 
 impl Session<'_> {

@@ -4,6 +4,7 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::RwLock;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -15,6 +16,9 @@ use crate::disk::{self, Files};
 /// Past these, a folder counts as over its limit of disk space.
 const MOST_NEW_ENTRIES: usize = 5000;
 const DEEPEST: usize = 64;
+
+/// A fork on another thread would keep a program open for writing, and so unable to run.
+pub static FORKING: RwLock<()> = RwLock::new(());
 
 pub struct Scratch {
     path: PathBuf,
@@ -71,9 +75,11 @@ impl Scratch {
             if name.contains('/') {
                 fs::create_dir_all(self.path.join(disk::folder_of(name)))?;
             }
+            let mode = disk::mode_for(bytes);
+            let _no_fork = (mode & 0o100 != 0).then(|| FORKING.write());
             let mut file = File::create(path)?;
             file.write_all(bytes)?;
-            file.set_permissions(Permissions::from_mode(disk::mode_for(bytes)))?;
+            file.set_permissions(Permissions::from_mode(mode))?;
         }
         // With everything dated long ago, any write shows, however coarse the clock.
         let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);

@@ -78,6 +78,8 @@ fn folders_flat_files_and_archives_mix_and_strays_are_listed() {
         ("week1/bo_b_notes.txt", vec![]),
         ("week1/cy.zip", zip(&[("sums.py", wrong())])),
         ("week1/syllabus.pdf", vec![]),
+        ("week1/dee/.git/HEAD", vec![]),
+        ("__MACOSX/week1/._ann", vec![]),
         ("week1/Zoe\u{308}/sums.py", wrong().into()),
     ];
     folder
@@ -87,7 +89,7 @@ fn folders_flat_files_and_archives_mix_and_strays_are_listed() {
         .says(&["Belongs to no student (1): syllabus.pdf"]);
     assert_eq!(
         folder.json("graded/results.json").scores(),
-        [("Zoë", 0.0), ("ann", 1.0), ("bo_b", 1.0), ("cy", 0.0)]
+        [("Zoë", 0.0), ("ann", 1.0), ("bo_b", 1.0), ("cy", 0.0), ("dee", 0.0)]
     );
 }
 

@@ -192,6 +192,17 @@ fn a_wish_fixes_a_secret_or_leaves_the_case_pending() {
 }
 
 #[test]
+fn a_wish_holds_when_it_is_the_reference_that_counts_from_zero() {
+    let game = "import random\nprint(random.randrange(100) + 1)\n";
+    let folder = Folder::new();
+    folder
+        .write("g/solution.py", game)
+        .write("work/g.py", edit(game, &[("randrange(100) + 1", "randint(1, 100)")]));
+    folder.assignment("g", "    file: g.py\n    reference: solution.py\n    cases:\n      - {name: a, input: [], wish: [0]}\n      - {name: b, input: [], wish: [41]}\n");
+    assert_eq!(verdicts(&folder.check("g work")), ["pass"; 2]);
+}
+
+#[test]
 fn a_checker_can_accept_reject_expect_or_leave_it_to_a_person() {
     let checker = "import json, sys\nevidence = json.load(open(sys.argv[3] + 'evidence.json'))\nword = sys.stdin.read().split()[-1]\nassert evidence['input'] == open(sys.argv[1]).read().split() == ['2', '3']\nopen(sys.argv[3] + 'teammessage.txt', 'w').write('No ' + word + sys.argv[4])\nif word != '6': open(sys.argv[3] + 'expected.txt', 'w').write(evidence['answer'].replace('5', 'V'))\nsys.exit({'five': 42, '6': 43, 'V': 44, 'VI': 44, 'maybe': 45}[word])\n";
     let folder = Folder::with_sums("");

@@ -108,7 +108,7 @@ fn each_bug_costs_points_and_is_shown() {
 fn an_ai_that_never_takes_the_last_cell_times_out_and_keeps_the_other_cases() {
     let folder = class_of(&[("never-8", &[("randrange(9)", "randrange(8)")], "")]);
     folder.run("new quick --from cs21-lab5").success();
-    folder.edit("quick/assignment.yaml", "seconds: 13", "seconds: 0.5");
+    folder.edit("quick/assignment.yaml", "seconds: 12", "seconds: 0.5");
     let graded = folder.check("quick class/never-8");
     assert_eq!(graded.by("game/last-free-8")["verdict"], "timeout");
     assert_eq!(graded.by("game/user-wins")["verdict"], "pass");
