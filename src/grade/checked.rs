@@ -111,6 +111,10 @@ impl Trial<'_, '_> {
 /// Rejections that differ only in their numbers have one cause.
 fn rejection(message: String) -> Finding {
     let sentence = message.split_inclusive(". ").next().unwrap_or_default().trim();
-    let cause = sentence.replace(|c: char| c.is_ascii_digit(), "#");
+    let mut cause = sentence.trim_end_matches('.').replace(|c: char| c.is_ascii_digit(), "#");
+    // A cause is a phrase, but a word such as `AI` keeps its capitals.
+    if matches!(cause.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]) {
+        cause[..1].make_ascii_lowercase();
+    }
     Finding::new(Verdict::Wrong, message).because(text::clip(&cause, 120))
 }

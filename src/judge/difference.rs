@@ -127,7 +127,7 @@ impl Difference {
             (Act::Asks(_), Act::Asks(_), None) => format!("other words for {expected}"),
             (_, Act::Asks(_), None) => format!("asks for input instead of printing {expected}"),
             (_, Act::Prints(_), None) => format!("other text instead of {expected}"),
-            _ => format!("{actual} instead of {expected}"),
+            _ => format!("prints {actual} instead of {expected}"),
         }
     }
 }
