@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
 use std::io::{BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
@@ -99,8 +99,14 @@ pub fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<Option<T
     value.with_context(|| format!("{} is damaged", path.display()))
 }
 
-/// Fails now if `path` could not be written later.
-pub fn probe(path: &Path) -> Result<()> {
+/// Fails now if `path` could not be written later, or is one of the command's `inputs`.
+pub fn probe<'p>(path: &Path, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
+    let real = path.canonicalize().ok().filter(|it| it.is_file());
+    ensure!(
+        real.is_none() || inputs.into_iter().all(|it| it.canonicalize().ok() != real),
+        "{} is also read by this command: write to another file",
+        path.display()
+    );
     ensure!(!path.is_dir(), "{} is a folder: give the name of a file", path.display());
     let nearest = path.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
     let writable = rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).is_ok();

@@ -36,6 +36,7 @@ impl Folder {
         let name = name.to_string_lossy();
         let cure = match text::nearest(&name, names.iter().copied()) {
             Some(near) => format!("did you mean `{near}`?"),
+            None if name.ends_with(".zip") => "unzip it, and give the folder".into(),
             None => format!("the built-ins are {}", names.join(", ")),
         };
         bail!(

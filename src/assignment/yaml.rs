@@ -81,6 +81,11 @@ fn explain(error: &str) -> (String, Option<String>) {
         [word, choices @ ..] if error.starts_with("unknown ") => {
             let help = match text::nearest(word, choices.iter().copied()) {
                 Some(choice) => format!("did you mean `{choice}`?"),
+                None if noun == "key"
+                    && !word.chars().all(|c| c.is_alphabetic() || "_-".contains(c)) =>
+                {
+                    "between { and }, a comma ends a value: put that value in quotes".into()
+                }
                 None => format!("the {noun}s here are {}", choices.join(", ")),
             };
             (format!("unknown {noun} `{word}`"), Some(help))
@@ -95,6 +100,7 @@ fn explain(error: &str) -> (String, Option<String>) {
             let help = match error {
                 _ if error.ends_with("expected a sequence") => "write a list, such as [a, b]",
                 _ if error.ends_with("expected a string") => "put the text in quotes",
+                _ if error.ends_with("expected a boolean") => "write true or false",
                 _ if error.starts_with("invalid ") => {
                     "see docs/reference.md for what this key takes"
                 }

@@ -1,11 +1,12 @@
 //! Starts an assignment: a copy of a built-in, or one worked out from a solution and samples.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::golden;
-use super::sample::Sample;
+use super::sample::{Recipe, Sample};
 use crate::assignment::yaml::scalar;
 use crate::assignment::{self, Assignment, Folder, MANIFEST};
 use crate::builtin::Builtins;
@@ -49,6 +50,11 @@ pub fn from_solution(
         Ok(solution) => solution,
         Err(unbuilt) => bail!("{}", ending::unbuilt(&unbuilt, &main).in_full()),
     };
+    let mut help =
+        "mend the solution or the sample, and run this again; nothing was written".to_owned();
+    if text::lossy(&source.files[&main]).to_lowercase().contains("rand") {
+        help += ". Only whole numbers from Python's `random` can be steered: any other draw needs a checker";
+    }
     let mut files: Files =
         source.files.into_iter().map(|(name, bytes)| (format!("solution/{name}"), bytes)).collect();
 
@@ -56,13 +62,10 @@ pub fn from_solution(
     for path in materials.samples {
         let text = Decoded::new(&disk::read(path, MB)?).text;
         ensure!(!text.trim().is_empty(), "{} is empty: paste a sample run into it", path.display());
-        let script =
-            Sample::parse(&text).script(&mut solution)?.map_err(|(line, instead)| Diagnostic {
+        let recipe =
+            Sample::work_out(&text, &mut solution)?.map_err(|(line, instead)| Diagnostic {
                 message: format!("the solution disagrees with this sample: {instead}"),
-                help: Some(
-                    "mend the solution or the sample, and run this again; nothing was written"
-                        .into(),
-                ),
+                help: Some(help.clone()),
                 path: path.display().to_string(),
                 line,
                 column: 1,
@@ -70,7 +73,7 @@ pub fn from_solution(
             })?;
         let stem = slug(&name(&path.with_extension("")));
         let name = if names.contains(&stem) { format!("{stem}-{}", names.len() + 1) } else { stem };
-        cases += &case(&name, &script);
+        cases += &case(&name, &recipe);
         names.push(name);
     }
     if let Some(data) = &materials.data {
@@ -82,11 +85,10 @@ pub fn from_solution(
             "{} holds no .in files",
             data.display()
         );
+        cases += &piped_cases(&paths);
         for path in paths {
             files.insert(format!("data/{path}"), folder.read(&path)?);
         }
-        cases += "      # A case for each file, piped whole. The answer is the .ans or .out beside it, or the reference's.\n";
-        cases += "      - files: data/**/*.in\n";
     }
     if cases.is_empty() {
         let run = solution.run(&Script::default(), Limits::default())?;
@@ -94,7 +96,7 @@ pub fn from_solution(
             !run.transcript.starved(),
             "{main} reads input, so there must be something to type: give a pasted run with --sample FILE, or .in files with --data DIR"
         );
-        cases = case("run", &Script::default());
+        cases = case("run", &Recipe { script: Script::default(), exit: 0 });
     }
 
     let commands = match &language {
@@ -140,15 +142,34 @@ pub fn from_solution(
     Ok(files)
 }
 
-fn case(name: &str, script: &Script) -> String {
-    let lines: Vec<String> = text::lossy(&script.input.bytes()).lines().map(scalar).collect();
-    let wish = match script.wishes.is_empty() {
-        true => String::new(),
-        false => {
-            format!("        wish: {:?}   # what `random` is steered to give\n", script.wishes)
-        }
+fn case(name: &str, Recipe { script, exit }: &Recipe) -> String {
+    let list = |items: Vec<&str>| items.into_iter().map(scalar).collect::<Vec<_>>().join(", ");
+    let input = list(text::lossy(&script.input.bytes()).lines().collect());
+    let args = list(script.args.iter().map(String::as_str).collect());
+    let keys = [
+        (true, format!("input: [{input}]")),
+        (!args.is_empty(), format!("args: [{args}]")),
+        (
+            !script.wishes.is_empty(),
+            format!("wish: {:?}   # what `random` is steered to give", script.wishes),
+        ),
+        (*exit != 0, format!("exit: {exit}   # as the solution does; students must too")),
+    ];
+    let keys = keys.iter().filter(|it| it.0).map(|it| format!("        {}\n", it.1));
+    format!("      - name: {}\n{}", scalar(name), keys.collect::<String>())
+}
+
+/// An entry for each folder of `.in` files. Kattis calls the hidden ones `secret`.
+fn piped_cases(paths: &[String]) -> String {
+    let inputs = paths.iter().filter(|it| it.ends_with(".in"));
+    let folders: BTreeSet<&str> = inputs.map(|it| disk::folder_of(it)).collect();
+    let entry = |folder: &str| {
+        let hidden = folder.split('/').any(|it| ["secret", "hidden"].contains(&it));
+        let pattern = scalar(&format!("data/{}*.in", globset::escape(folder)));
+        format!("      - files: {pattern}\n{}", if hidden { "        hidden: true\n" } else { "" })
     };
-    format!("      - name: {}\n        input: [{}]\n{wish}", scalar(name), lines.join(", "))
+    let comment = "      # A case for each file, piped whole. The answer is the .ans or .out beside it, or the reference's.\n";
+    folders.into_iter().map(entry).fold(comment.into(), |text: String, it| text + &it)
 }
 
 fn slug(name: &str) -> String {

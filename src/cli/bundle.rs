@@ -1,10 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
 use super::{Exit, say};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, MANIFEST};
 use crate::author::bundle;
 use crate::builtin::Builtins;
 use crate::disk::{self, MB};
@@ -40,18 +40,20 @@ pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
             disk::read(&args.binary.map_or_else(env::current_exe, Ok)?, 1024 * MB)?,
         )?,
     };
-    if args.out.extension().is_some_and(|it| it == "zip") {
-        disk::write_zip(&args.out, files.iter().map(Ok))?;
-    } else {
+    let zipped = args.out.extension().is_some_and(|it| it == "zip");
+    let free = match zipped {
+        true => is_bundle(&args.out),
         // An older bundle could hold a case that has been hidden since.
-        let empty =
-            !args.out.exists() || fs::read_dir(&args.out).is_ok_and(|mut it| it.next().is_none());
-        ensure!(
-            empty,
-            "{} is already there: remove it, or give --out a new folder",
-            args.out.display()
-        );
-        disk::write_new(&args.out, &files)?;
+        false => fs::read_dir(&args.out).is_ok_and(|mut it| it.next().is_none()),
+    };
+    ensure!(
+        free || !args.out.exists(),
+        "{} is already there: remove it, or give --out a new name",
+        args.out.display()
+    );
+    match zipped {
+        true => disk::write_zip(&args.out, files.iter().map(Ok))?,
+        false => disk::write_new(&args.out, &files)?,
     }
     say(&text::visible(&format!(
         "Wrote {} to {}.\n",
@@ -59,4 +61,11 @@ pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
         args.out.display()
     )));
     Ok(Exit::Done)
+}
+
+fn is_bundle(path: &Path) -> bool {
+    let zip = fs::File::open(path).ok().and_then(|it| zip::ZipArchive::new(it).ok());
+    zip.is_some_and(|zip| {
+        [MANIFEST, "run_autograder"].iter().any(|it| zip.index_for_name(it).is_some())
+    })
 }

@@ -57,7 +57,7 @@ pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
         args.case.unwrap_or_default(),
         text::list(&ids, 200)
     );
-    args.html.iter().chain(&args.junit).try_for_each(|path| disk::probe(path))?;
+    args.html.iter().chain(&args.junit).try_for_each(|path| disk::probe(path, [&args.path]))?;
     let submission = intake::single(&args.path, &assignment, &super::skipped(&assignment))?;
     let runner = args.machine.runner(&assignment, [&args.path])?;
     if runner.containment().level != Level::Full && !args.machine.no_sandbox {

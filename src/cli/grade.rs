@@ -56,11 +56,8 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 
 pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
     let assignment = Assignment::load(&args.assignment, builtins)?;
-    let private = [&args.class, &args.out]
-        .into_iter()
-        .chain(&args.gradebook.roster)
-        .chain(&args.gradebook.adjust);
-    let runner = args.machine.runner(&assignment, private)?;
+    let private = || [&args.class, &args.out].into_iter().chain(args.gradebook.files());
+    let runner = args.machine.runner(&assignment, private())?;
     ensure!(
         runner.containment().level == Level::Full || args.machine.no_sandbox,
         "this machine cannot contain the submissions. {HOW_TO_CONTAIN} To grade without containment, add --no-sandbox."
@@ -68,7 +65,7 @@ pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
     let mut skip = super::skipped(&assignment);
     skip.extend(args.out.canonicalize());
     let class = intake::discover(&args.class, &assignment, &skip, &runner.workspace)?;
-    args.junit.iter().try_for_each(|path| disk::probe(path))?;
+    args.junit.iter().try_for_each(|path| disk::probe(path, private()))?;
     let store = Store::open(&args.out)?;
     store.roll()?;
     let roll = Roll::new(&assignment, &class, runner.containment(), args.shard);

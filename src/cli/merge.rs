@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.junit.iter().try_for_each(|path| disk::probe(path))?;
+    args.junit.iter().try_for_each(|path| disk::probe(path, args.gradebook.files()))?;
     let shards = open(&args.shards)?;
     ensure!(
         !args.shards.iter().any(|it| it.canonicalize().ok() == args.out.canonicalize().ok()),

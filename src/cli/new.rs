@@ -37,7 +37,7 @@ pub fn run(args: Args, builtins: Builtins) -> Result<Exit> {
         "{} is already there: edit it, or choose another folder",
         manifest.display()
     );
-    disk::probe(&manifest)?;
+    disk::probe(&manifest, [])?;
     let files = match (&args.solution, &args.from) {
         (Some(solution), _) => {
             let data = args.data.clone().or(Some(args.dir.join("data")).filter(|it| it.is_dir()));

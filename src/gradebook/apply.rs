@@ -111,7 +111,7 @@ impl Book<'_> {
     }
 
     /// Students whose lateness cannot be judged although there is a due time.
-    pub fn untimed(&self) -> usize {
+    pub fn untimed(&self) -> Vec<String> {
         let adjusted = |id: &str| {
             self.memory
                 .adjustments
@@ -130,7 +130,8 @@ impl Book<'_> {
             .filter(|(student, member)| {
                 student.submitted.is_none() && !listed(member) && !adjusted(&student.id)
             })
-            .count()
+            .map(|(student, _)| student.id.clone())
+            .collect()
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Layout {
     pub names: Vec<usize>,
     /// Past the last column, if one has to be added.
     pub grade: usize,
+    /// The grade column is neither named like the assignment nor chosen.
+    pub guessed: bool,
     /// What the gradebook says the assignment is worth, as it is written there.
     pub out_of: String,
     /// When each student handed in.
@@ -125,6 +127,7 @@ impl Layout {
             .filter_map(|at| Some((at, title(at)?.get(1)?.as_str())))
             .collect();
         let moodle_maximum = header.column(&["maximumgrade"]).or_else(|| moodle_maximum(table));
+        let is_ours = |item: &(usize, &str)| titles.iter().any(|title| is_named(item.1, title));
         let grade = match (chosen, system) {
             (Some(chosen), _) => {
                 let by_title =
@@ -158,7 +161,7 @@ impl Layout {
                 let mut found: Vec<(usize, &str)> =
                     items.iter().filter(|it| !is_total(it)).copied().collect();
                 if found.len() > 1 {
-                    found.retain(|item| titles.iter().any(|title| is_named(item.1, title)));
+                    found.retain(is_ours);
                 }
                 let found: Vec<usize> = found.iter().map(|it| it.0).collect();
                 only(
@@ -184,6 +187,7 @@ impl Layout {
             ids,
             names,
             grade,
+            guessed: chosen.is_none() && items.iter().any(|it| it.0 == grade && !is_ours(it)),
             out_of: out_of.into(),
             submitted: header.column(&["lastmodifiedsubmission"]),
         })

@@ -1,6 +1,7 @@
 //! What earlier runs were told, so that forgetting a flag loses nothing.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
@@ -78,8 +79,16 @@ impl Memory {
             let (other_path, other) = *seen.entry(row.subject()).or_insert((path, row));
             if other.decision != row.decision && !matches!(row.decision, Decision::Comment(_)) {
                 let (student, case, what) = row.subject();
+                let cure = match [other_path, path].into_iter().find(|it| !Path::new(it).exists()) {
+                    Some(gone) => format!(
+                        "The file {gone} is remembered, but no longer there. If it has moved, drop it with --forget and that path."
+                    ),
+                    None => {
+                        "Mend one and give it with --adjust, or drop one with --forget FILE.".into()
+                    }
+                };
                 bail!(
-                    "conflict: row {} of {other_path} and row {} of {path} disagree on the {what} of {}. Mend one and give it with --adjust, or drop one with --forget FILE.",
+                    "conflict: row {} of {other_path} and row {} of {path} disagree on the {what} of {}. {cure}",
                     other.row,
                     row.row,
                     format!("{student} {case}").trim(),

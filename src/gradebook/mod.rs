@@ -28,19 +28,25 @@ const LARGEST_TABLE: u64 = 20 * MB;
 pub struct Options {
     /// The gradebook that the LMS exported, or a plain CSV of students
     #[arg(long, value_name = "FILE")]
-    pub roster: Option<PathBuf>,
+    roster: Option<PathBuf>,
     /// The roster's column for this assignment, if it has several
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
     /// A CSV of marks, overrides, comments, extensions and waivers (repeatable)
     #[arg(long, value_name = "FILE")]
-    pub adjust: Vec<PathBuf>,
+    adjust: Vec<PathBuf>,
     /// When the assignment was due, such as "2026-10-13 23:59"
     #[arg(long, value_name = "TIME")]
     due: Option<String>,
     /// Drop a remembered file of adjustments, or `roster`, or `due` (repeatable)
     #[arg(long, value_name = "FILE")]
     forget: Vec<PathBuf>,
+}
+
+impl Options {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roster.iter().chain(&self.adjust)
+    }
 }
 
 pub struct Book<'a> {
@@ -155,6 +161,10 @@ impl<'a> Book<'a> {
     /// The heading of the roster's column that is filled in, if any is.
     pub fn column(&self) -> Option<&str> {
         self.roster.as_ref().filter(|_| self.roll.shard.is_none()).map(Roster::column)
+    }
+
+    pub fn column_may_be_anothers(&self) -> bool {
+        self.roster.as_ref().is_some_and(Roster::may_be_anothers)
     }
 
     pub fn remembers(&self, path: &Path) -> bool {

@@ -10,6 +10,13 @@ use crate::intake::Student;
 use crate::results;
 
 const ADDED_COLUMN: &str = "grade";
+/// The times of Moodle's English worksheets.
+const TIMES: [&str; 4] = [
+    "%A, %d %B %Y, %I:%M %p",
+    "%A, %B %d, %Y, %I:%M %p",
+    "%A, %d %B %Y, %H:%M",
+    "%A, %B %d, %Y, %H:%M",
+];
 
 pub struct Roster {
     table: Table,
@@ -100,6 +107,12 @@ impl Roster {
         let ids: Vec<String> = students.iter().map(|it| key(&it.id)).collect();
         let by_id = |student: &Student| {
             let id = key(&student.id);
+            if student.return_as.is_some()
+                && matches!(self.layout.system, System::Canvas | System::Moodle)
+            {
+                // The LMS's own id is in the first column. The same number in another is chance.
+                return by_key.get(id.as_str())?.iter().find(|it| it.0 == 0).map(|it| it.1);
+            }
             // Clones are named `<assignment>-<login>`, so most of the class starts alike.
             let shared = |at: &usize| {
                 2 * ids.iter().filter(|it| it.starts_with(&id[..=*at])).count() > ids.len()
@@ -147,6 +160,12 @@ impl Roster {
         Some(self.table.header.get(self.layout.grade))
             .filter(|it| !it.is_empty())
             .unwrap_or(ADDED_COLUMN)
+    }
+
+    /// Whether the column has grades already, and was taken only because there is no other.
+    pub fn may_be_anothers(&self) -> bool {
+        let grade = |member: &Member| self.table.rows[member.row].get(self.layout.grade);
+        self.layout.guessed && self.members.iter().any(|it| table::number(grade(it)).is_some())
     }
 
     pub fn is_excused(&self, member: usize) -> bool {
@@ -204,7 +223,8 @@ fn member(layout: &Layout, row: &Row, index: usize) -> Option<Member> {
         .to_owned();
     let mailboxes = ids.iter().filter_map(|it| Some(it.split_once('@')?.0));
     let keys = ids.iter().copied().chain(mailboxes).map(key).collect();
-    let submitted =
-        jiff::civil::DateTime::strptime("%A, %d %B %Y, %I:%M %p", row.get(layout.submitted)).ok();
+    let submitted = TIMES
+        .iter()
+        .find_map(|it| jiff::civil::DateTime::strptime(it, row.get(layout.submitted)).ok());
     Some(Member { id, name, keys, submitted: submitted.map(|it| it.to_string()), row: index })
 }

@@ -1,6 +1,6 @@
 //! The names that learning management systems give to what they hand out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -10,7 +10,10 @@ use serde::Deserialize;
 
 use super::Student;
 use super::names::Wanted;
+use super::tree::Entry;
 use crate::assignment::yaml::Document;
+use crate::disk::{self, MB};
+use crate::text::Decoded;
 
 pub const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
 
@@ -21,12 +24,14 @@ pub struct Claim {
     pub name: Option<String>,
 }
 
-static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     [
         r"^(?<name>.+)_(?<id>\d+)_assignsubmission_(?<kind>file|onlinetext)(?:_(?<file>.*))?$",
         r"^(?<head>.+)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)$",
         r"^(?<id>\d+)-\d+ - (?<name>.+?) ?- (?<time>[A-Z][a-z]{2,8}\.? \d\d?, \d{4} \d{3,4}[ \u202f][AP]M)(?: - (?<file>.+))?$",
-        r"^(?<head>(?<name>.*?)(?<late>(?:^|_)(?:LATE|late))?(?:_anon)?_(?<id>\d+)_\d{2,})_(?<file>.+)$",
+        r"^(?<head>(?<name>.*?)(?<late>_(?:LATE|late))?_(?<id>\d+)_\d{2,})_(?<file>.+)$",
+        r"^(?<head>(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_\d{2,})_(?<file>.+)$",
+        r"^\D*_20\d\d_(?:0[1-9]|1[0-2])_[0-3]\d\D",
     ]
     .map(|it| Regex::new(it).expect("a valid pattern"))
 });
@@ -36,21 +41,25 @@ pub struct Reader<'a> {
     wanted: &'a [Wanted],
     /// Blackboard starts each name with the assignment's, which may hold underscores too.
     title: String,
+    /// Numbers that come with several names, and so are a course's or a year's, not a Canvas user's.
+    shared: BTreeSet<String>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new<'n>(names: impl Iterator<Item = &'n str>, wanted: &'a [Wanted]) -> Self {
-        let heads: Vec<&str> = names
-            .filter_map(|name| Some(PATTERNS[1].captures(name)?.name("head")?.as_str()))
-            .collect();
-        let first = heads.first().copied().unwrap_or_default();
-        let shared = |end: &usize| heads.iter().all(|head| head.starts_with(&first[..*end]));
-        let end = first.rmatch_indices('_').map(|(at, _)| at + 1).find(shared).unwrap_or(0);
-        Self { wanted, title: first[..end].into() }
+    pub fn new(files: &[&Entry], wanted: &'a [Wanted]) -> Self {
+        let mut names = BTreeMap::new();
+        let mut shared = BTreeSet::new();
+        for found in files.iter().filter_map(|it| canvas(&it.path)) {
+            let name = found.name("name").map(|it| it.as_str());
+            if *names.entry(found["id"].to_owned()).or_insert(name) != name {
+                shared.insert(found["id"].to_owned());
+            }
+        }
+        Self { wanted, title: blackboard_title(files).into(), shared }
     }
 
     pub fn claim(&self, top: &str, is_folder: bool) -> Option<Claim> {
-        let [moodle, blackboard, brightspace, canvas] = &*PATTERNS;
+        let [moodle, blackboard, brightspace, ..] = &*PATTERNS;
         let file =
             |found: &regex::Captures| found.name("file").map_or("", |it| it.as_str()).to_owned();
         let student = |id: &str, name: Option<&str>| Student {
@@ -81,8 +90,8 @@ impl<'a> Reader<'a> {
             };
             Some(Claim { student, name: Some(file(&found)) })
         } else {
-            let found = canvas.captures(top).filter(|_| !is_folder)?;
-            let name = Some(&found["name"]).filter(|it| !matches!(*it, "" | "anon"));
+            let found = canvas(top).filter(|it| !is_folder && !self.shared.contains(&it["id"]))?;
+            let name = found.name("name").map(|it| it.as_str()).filter(|it| !it.is_empty());
             let student = Student {
                 flagged_late: found.name("late").is_some(),
                 return_as: Some(format!("{}_feedback.html", &found["head"])),
@@ -106,6 +115,30 @@ impl<'a> Reader<'a> {
             _ => name.into(),
         }
     }
+}
+
+fn canvas(name: &str) -> Option<regex::Captures<'_>> {
+    let [.., named, anonymous, dated] = &*PATTERNS;
+    anonymous.captures(name).or_else(|| named.captures(name).filter(|_| !dated.is_match(name)))
+}
+
+/// What comes before the username, as a receipt tells, or else all that the names share.
+fn blackboard_title<'e>(files: &[&'e Entry]) -> &'e str {
+    let head = |file: &'e Entry| Some(PATTERNS[1].captures(&file.path)?.name("head")?.as_str());
+    let heads: Vec<&str> = files.iter().copied().filter_map(head).collect();
+    let shared =
+        |title: &&str| title.ends_with('_') && heads.iter().all(|head| head.starts_with(*title));
+    let by_receipt = |file: &'e Entry| {
+        let is_receipt = PATTERNS[1].captures(&file.path)?.name("file").is_none();
+        let head = head(file).filter(|_| is_receipt)?;
+        let receipt = Decoded::new(&disk::read(file.place.as_ref().ok()?, MB).ok()?).text;
+        // `Name: Jane Doe (jdoe)`
+        let username = receipt.lines().next()?.trim().strip_suffix(')')?.rsplit_once('(')?.1;
+        head.strip_suffix(username).filter(|_| !username.is_empty()).filter(shared)
+    };
+    let first = heads.first().copied().unwrap_or_default();
+    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+    files.iter().copied().find_map(by_receipt).or_else(|| starts.find(shared)).unwrap_or_default()
 }
 
 /// `Sep 24, 2024 926 PM`.

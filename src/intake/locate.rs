@@ -139,6 +139,10 @@ impl Contents {
         files.retain(|name, _| !name.starts_with(&format!("{main}/")));
         files.insert(main.clone(), bytes);
         for (name, bytes) in &mut files {
+            // Of the compilers, only Java's stumbles over a byte order mark.
+            if name.ends_with(".java") && bytes.starts_with("\u{feff}".as_bytes()) {
+                bytes.drain(..3);
+            }
             let is_source = [".py", ".c", ".h", ".cpp", ".cc", ".java", ".js"]
                 .iter()
                 .any(|it| name.ends_with(it));

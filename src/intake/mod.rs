@@ -7,6 +7,7 @@ mod lms;
 mod locate;
 mod names;
 mod single;
+mod tops;
 mod tree;
 
 use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! What to tell a beginner about a program that did not end well.
 
-use super::Finding;
+use super::{Finding, uncaught};
 use crate::disk::MB;
 use crate::results::Verdict;
 use crate::run::{Ending, Limit, Limits, Run, Unbuilt};
@@ -14,6 +14,11 @@ pub fn failure(run: &Run, exit: i32, limits: Limits, who: &str) -> Option<Findin
             Verdict::Wrong,
             format!("{who} ended with exit status 0, but should end with {exit} here."),
         ),
+        Ending::Exited(_)
+            if let Some(finding) = uncaught::finding(&run.transcript.asides(), who) =>
+        {
+            finding
+        }
         Ending::Exited(status) if exit == 0 => Finding::new(
             Verdict::Crash,
             format!(
@@ -152,7 +157,9 @@ fn trace(finding: &mut Finding, run: &Run) {
         _ => run.transcript.asides(),
     };
     finding.detail().trace = first_lines(&trace);
-    finding.detail().line = run.frames.iter().rfind(|it| it.in_main).map(|it| it.line);
+    if let Some(frame) = run.frames.iter().rfind(|it| it.in_main) {
+        finding.detail().line = Some(frame.line);
+    }
 }
 
 fn first_lines(text: &str) -> String {

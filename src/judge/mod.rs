@@ -9,6 +9,7 @@ mod facts;
 mod items;
 pub mod source;
 pub mod syntax;
+mod uncaught;
 mod value;
 
 pub use excerpt::lines_of;

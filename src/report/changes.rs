@@ -1,6 +1,6 @@
 //! Whose score a regrade changed, and why.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::disk;
 use crate::grade::store::{Roll, Store};
@@ -29,6 +29,12 @@ impl Before {
                 .flatten()
                 .is_some_and(|it| it.fingerprint != roll.fingerprint),
         }
+    }
+
+    /// Who had results, and is not on this roll.
+    pub fn gone(&self, roll: &Roll) -> Vec<String> {
+        let present: BTreeSet<&String> = roll.students.iter().map(|it| &it.id).collect();
+        self.submissions.keys().filter(|id| !present.contains(id)).cloned().collect()
     }
 
     pub fn changes(self, results: &Results) -> Vec<Change> {

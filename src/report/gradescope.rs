@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::About;
 use super::student_text::{self, Length};
 use crate::results::{CaseResult, Graded, Kind, Verdict};
+use crate::text::count;
 
 pub fn results(graded: &Graded, about: About) -> Value {
     // Manual items belong in Gradescope's own rubric.
@@ -27,10 +28,17 @@ pub fn results(graded: &Graded, about: About) -> Value {
     };
     let mut visible = graded.clone();
     visible.cases.retain(|case| !case.hidden);
-    visible.late.take_if(|_| visible.cases.len() < graded.cases.len());
     if visible.cases.len() < graded.cases.len() {
+        // The size of a penalty can tell the whole score, and so that of the hidden cases.
+        let days = visible.late.take().and_then(|it| it.days);
         visible.add_up();
         visible.notes.push("Hidden cases are not counted here.".into());
+        visible.notes.extend(days.map(|days| {
+            format!(
+                "It was {} late. Any penalty comes off the final score, and is not counted here.",
+                count(days as usize, "day")
+            )
+        }));
     }
     let output = student_text::feedback(&visible, about, Length::Brief);
     let mut results = json!({

@@ -66,6 +66,7 @@ pub fn write_all(
     let results =
         Results::new(&roll.assignment, &roll.title, roll.containment.clone(), submissions);
     let mut results = Results { shard: roll.shard, unclaimed: roll.unclaimed.clone(), ..results };
+    let gone = before.gone(roll);
     results.changes = before.changes(&results);
     let gradebook = book.close(&mut results);
     book.save(store)?;
@@ -75,7 +76,7 @@ pub fn write_all(
         (root.join("grades.csv"), "the scores"),
         (root.join(FEEDBACK), "a page and a text for each student"),
     ];
-    let attention = summary::attention(&results, book);
+    let attention = summary::attention(&results, book, gone);
     let shown: Vec<&str> = roll.places().map(|place| stems[place].as_str()).collect();
     class_page::write(&root.join("index.html"), &results, &shown, &attention, store)?;
     disk::write(&root.join("grades.csv"), csv::grades(&results, &roll.items)?)?;

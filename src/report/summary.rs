@@ -93,7 +93,7 @@ pub fn statistics(results: &Results) -> String {
 }
 
 /// The most urgent first.
-pub fn attention(results: &Results, book: &Book) -> Vec<String> {
+pub fn attention(results: &Results, book: &Book, gone: Vec<String>) -> Vec<String> {
     let all = &results.submissions;
     let ids = |test: &dyn Fn(&Graded) -> bool| {
         all.iter().filter(|it| test(it)).map(|it| it.id.clone()).collect::<Vec<_>>()
@@ -101,6 +101,9 @@ pub fn attention(results: &Results, book: &Book) -> Vec<String> {
     let mut notes = Vec::new();
     if results.containment.level != Level::Full {
         notes.push("The submissions ran without full containment.".into());
+    }
+    if let Some(column) = book.column().filter(|_| book.column_may_be_anothers()) {
+        notes.push(format!("The gradebook's column {} had grades already, and is not named like this assignment. If it is another's, do not upload. If it is right, say so with --column.", text::quote(column)));
     }
     for graded in all {
         let errors = digest::problems(graded)
@@ -116,6 +119,7 @@ pub fn attention(results: &Results, book: &Book) -> Vec<String> {
     };
     let lists = [
         ("Belongs to no student", results.unclaimed.clone()),
+        ("Was in the last run, but is no longer in the class", gone),
         ("Handed in nothing", results.absent.iter().map(|it| label(&it.id, &it.name)).collect()),
         ("Not on the roster, or matches it twice", results.not_on_roster.clone()),
         ("Adjustments with no submission or case to apply to", book.orphans()),
@@ -135,6 +139,10 @@ pub fn attention(results: &Results, book: &Book) -> Vec<String> {
         (
             "Flagged late by the LMS, with no penalty applied",
             ids(&|it| it.late.as_ref().is_some_and(|late| late.days.is_none())),
+        ),
+        (
+            "Has no known time for --due; give one in the `submitted` column of --adjust",
+            book.untimed(),
         ),
         ("The deep search found a fault", ids(&Graded::has_deep_fault)),
         (
@@ -162,8 +170,5 @@ pub fn attention(results: &Results, book: &Book) -> Vec<String> {
         book.column()
             .map(|it| format!("The grades are in the gradebook's column {}.", text::quote(it))),
     );
-    if book.untimed() > 0 {
-        notes.push(format!("--due was not applied to {} whose time is not known: give it in the `submitted` column of --adjust.", count(book.untimed(), "submission")));
-    }
     notes
 }

@@ -87,6 +87,39 @@ fn new_works_out_what_was_typed_and_drawn() {
 }
 
 #[test]
+fn new_reads_samples_with_an_indent_arguments_a_status_or_no_prompts() {
+    let table = [
+        (
+            "print(' Hi', input('Name: '))",
+            "    $ python3 p.py\n    Name: Al\n     Hi Al\n",
+            "input: [Al]",
+        ),
+        ("print(' Hi', input(' Name: '))", " Name: Al\n Hi Al\n", "input: [Al]"),
+        ("import sys\nprint(sys.argv[2])", "$ python3 p.py 1 'a b'\na b\n", "args: [1, \"a b\"]"),
+        ("input('N: ')\nexit(3)", "N: x\n", "exit: 3"),
+        ("import sys\nprint(sum(map(int, sys.stdin)))", "1\n2\n3\n", "input: [1, 2]"),
+    ];
+    for (solution, sample, key) in table {
+        let folder = Folder::new();
+        folder.write("p.py", solution).write("s.txt", sample);
+        folder.run("new a --solution p.py --sample s.txt").success();
+        assert!(folder.read("a/assignment.yaml").contains(key), "{key}");
+        folder.run("check a p.py").success();
+    }
+}
+
+#[test]
+fn new_hides_the_secret_data_of_a_kattis_package() {
+    let folder = Folder::new();
+    folder.write("sums.py", RIGHT_SUMS).write("data/sample/1.in", "1\n2\n");
+    folder.write("data/secret/group [1]/1.in", "77123\n1\n");
+    folder.run("new sums --solution sums.py --data data").success();
+    folder.run("check sums sums.py").success().says(&["2 of 2"]);
+    folder.run("bundle student sums --out handout").success();
+    assert!(!everything_in(folder.path("handout")).contains("7712"));
+}
+
+#[test]
 fn audit_shows_the_bugs_that_the_cases_miss() {
     let folder = Folder::new();
     folder.write(
@@ -150,6 +183,13 @@ fn a_student_bundle_checks_work_and_holds_no_secret() {
     assert!(["SECRET", "7712", "a + b", "private"].iter().all(|it| !all.contains(it)), "{all}");
     folder.run("check handout work").success().says(&["First", "3 of 3"]);
     folder.run("bundle student sums --out handout").code(2).says(&["already there"]);
+
+    for _ in 0..2 {
+        folder.run("bundle student sums --out handout.zip").success();
+    }
+    folder.run("check handout.zip work").code(2).says(&["unzip it"]);
+    folder.write("mine.zip", zip(&[("thesis.txt", "")]));
+    folder.run("bundle student sums --out mine.zip").code(2).says(&["already there"]);
 
     for name in BUILT_INS {
         in_project(&format!("bundle student cases/{name} --out '{}'", folder.path(name).display()))
@@ -216,7 +256,8 @@ fn the_gradescope_bundle_writes_valid_results_for_any_submission() {
     folder.write("autograder/submission/sums.py", folder.read("work/sums.py"));
     assert_eq!(grade().number("score"), 5.0);
     folder.write("autograder/submission_metadata.json", r#"{"created_at": "2026-07-01T14:22:32.365935-07:00", "assignment": {"due_date": "2026-06-30T23:00:00.000000-07:00"}}"#);
-    assert_eq!(grade().number("score"), 4.0);
+    let late = grade();
+    assert!(late.number("score") == 4.0 && late.text("output").contains("1 day late"));
 
     std::fs::rename(
         folder.path("autograder/submission/sums.py"),

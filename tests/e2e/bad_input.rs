@@ -72,6 +72,8 @@ fn a_mistake_in_the_yaml_is_shown_with_its_line_and_a_cure() {
         ("      - {name: b, input: [1], points: -1}", "out of range", "from 0"),
         ("      - {name: b, input: [1], points: .nan}", "out of range", "from 0"),
         ("      - {name: ../b, input: [1]}", "cannot be a file's name", "letters"),
+        ("      - {name: b, call: add(1, 2)}", "unknown key `2)`", "put that value in quotes"),
+        ("      - {name: b, input: [1], hidden: yes}", "expected a boolean", "write true or false"),
         ("      - {name: b}", "this case checks nothing", "add `input`"),
         (
             "      - {name: b, manual: x, input: [1]}",

@@ -98,6 +98,33 @@ fn canvas() {
 }
 
 #[test]
+fn a_grade_goes_into_no_other_students_row_and_another_column_is_flagged() {
+    let (folder, _) = assignment("");
+    folder
+        .write("class/doejane_101_901_sums.py", RIGHT_SUMS)
+        .write("class/gone_555_902_sums.py", RIGHT_SUMS);
+    let export =
+        "Student,ID,SIS User ID,Section,Midterm (8)\nJane Doe,101,1,A,88\nKim Lee,103,555,A,70\n";
+    folder.write("export.csv", export);
+    let notes = ["matches it twice (1): 555", "`Midterm (8)` had grades already"];
+    folder.run("grade sums class --roster export.csv").success().says(&notes);
+    assert_eq!(folder.read("graded/gradebook.csv"), edit(export, &[("88", "4")]));
+    assert!(
+        !folder
+            .run("grade sums class --column Midterm")
+            .success()
+            .stdout_text()
+            .contains("already")
+    );
+
+    folder
+        .run("grade sums class --roster export.csv --junit ./export.csv")
+        .code(2)
+        .says(&["also read"]);
+    assert_eq!(folder.read("export.csv"), export);
+}
+
+#[test]
 fn moodle() {
     let entries = [
         ("Jane Doe_51_assignsubmission_file_/sums.py", "RIGHT"),
@@ -111,6 +138,11 @@ fn moodle() {
         .run("grade sums download.zip --due '2026-10-13 21:00'")
         .success()
         .says(&["Late (1): 51"]);
+    for time in ["Tuesday, October 13, 2026, 9:26 PM", "Tuesday, 13 October 2026, 21:26"] {
+        let changes = [("Tuesday, 13 October 2026, 9:26 PM", time), ("<J>", ""), ("<R>", "")];
+        folder.write("export.csv", edit(&format!("{english}{rows}"), &changes));
+        folder.run("grade sums download.zip --roster export.csv").success().says(&["Late (1): 51"]);
+    }
     let german = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar\n";
     let rows =
         edit(rows, &[("Participant ", "Teilnehmer/in"), ("20.00", "\"10,00\""), ("Yes", "Ja")]);
@@ -253,6 +285,11 @@ fn overrides_and_waivers_show_and_a_stale_override_is_flagged() {
         "a.csv and row 3 of",
         "b.csv",
     ]);
+    std::fs::remove_file(folder.path("a.csv")).unwrap();
+    folder
+        .run("grade sums class --adjust b.csv")
+        .code(2)
+        .says(&["a.csv is remembered, but no longer there"]);
     folder.edit("b.csv", "large,2", "large,1.5");
     folder.run("grade sums class --adjust b.csv").success();
 }
@@ -303,7 +340,10 @@ fn a_number_that_could_be_read_in_two_ways_is_refused() {
 #[test]
 fn lateness_follows_the_rules_and_never_a_files_own_time() {
     let folder = class();
-    folder.run("grade sums class --due 2001-01-01").success().says(&["whose time is not known"]);
+    folder
+        .run("grade sums class --due 2001-01-01")
+        .success()
+        .says(&["no known time for --due", "(2): jane, ravi"]);
     assert_eq!(folder.json("graded/results.json").by("jane").number("score"), 4.0);
     let table = [
         ("2026-10-13 12:15", "", 4.0),

@@ -192,3 +192,67 @@ fn check_takes_a_folder_a_file_or_an_archive() {
             == Some(1)
     );
 }
+
+fn scores_of(entries: &[(&str, &str)]) -> Vec<(String, f64)> {
+    let folder = Folder::with_sums("");
+    folder.write("class.zip", zip(entries)).run("grade sums class.zip").success();
+    let results = folder.json("graded/results.json");
+    results.scores().into_iter().map(|(id, score)| (id.into(), score)).collect()
+}
+
+#[track_caller]
+fn assert_students(files: &[&str], ids: &[&str]) {
+    let entries: Vec<_> = files.iter().map(|name| (*name, RIGHT_SUMS)).collect();
+    assert_eq!(scores_of(&entries), ids.iter().map(|id| (id.to_string(), 1.0)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_date_or_a_course_number_is_not_a_canvas_id() {
+    assert_students(&["ann_2026_10_13_sums.py"], &["ann_2026_10_13"]);
+    assert_students(&["ann_101_22_sums.py", "bob_101_22_sums.py"], &["ann_101_22", "bob_101_22"]);
+}
+
+#[test]
+fn an_anonymous_canvas_id_may_hold_letters() {
+    assert_students(
+        &["anon_aB3x9_901_sums.py", "anon_aB3x9_902_notes.txt", "LATE_anon_7kQ2p_903_sums.py"],
+        &["7kQ2p", "aB3x9"],
+    );
+}
+
+#[test]
+fn a_blackboard_receipt_tells_where_the_username_starts() {
+    let entries = [
+        ("Lab_5_s_101_attempt_2026-10-13-10-00-00_sums.py", RIGHT_SUMS),
+        (
+            "Lab_5_s_101_attempt_2026-10-13-10-00-00.txt",
+            "Name: Ann Lee (s_101)\r\nAssignment: Lab_5\r\n",
+        ),
+        ("Lab_5_s_102_attempt_2026-10-13-11-00-00_sums.py", RIGHT_SUMS),
+    ];
+    assert_eq!(scores_of(&entries), [("s_101".into(), 1.0), ("s_102".into(), 1.0)]);
+}
+
+#[test]
+fn sections_are_opened_but_a_students_own_versions_are_not() {
+    let sections = ["a/ann/sums.py", "a/bob/sums.py", "b/cy_sums.py", "b/dee/lab/sums.py"];
+    assert_students(&sections, &["ann", "bob", "cy", "dee"]);
+    let versions = ["ann/old/sums.py", "ann/new/sums.py", "bob/old/sums.py", "bob/new/sums.py"];
+    assert_students(&versions, &["ann", "bob"]);
+}
+
+#[test]
+fn nobody_vanishes_without_a_word() {
+    let folder = Folder::with_sums("");
+    folder
+        .write("class/ann/sums.py", RIGHT_SUMS)
+        .write("class/bob/sums.py", RIGHT_SUMS)
+        .grade("sums");
+    std::fs::remove_dir_all(folder.path("class/bob")).unwrap();
+    folder.run("grade sums class").success().says(&["no longer in the class (1): bob"]);
+    folder.write("class/submission_metadata.yml", "submission_1:\n  :submitters:\n  - :sid: cy\n");
+    folder
+        .run("grade sums class")
+        .code(3)
+        .says(&["cy: ", "lists submission_1, but has no such folder"]);
+}

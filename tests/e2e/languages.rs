@@ -106,6 +106,39 @@ fn c_programs_that_misbehave_get_fitting_verdicts() {
 }
 
 #[test]
+fn an_exception_in_java_or_node_is_told_with_its_line() {
+    let java = "class Sums {\n  public static void main(String[] a) {\n    Integer.parseInt(\"x\");\n  }\n}\n";
+    let javac = "build: javac Sums.java\n    run: java Sums";
+    let table = [
+        (
+            "javac",
+            "Sums.java",
+            javac,
+            format!("\u{feff}{java}"),
+            "NumberFormatException on line 3 of Sums.java: For input",
+        ),
+        ("javac", "Sums.java", javac, format!("package lab;\n{java}"), "remove any `package` line"),
+        (
+            "node",
+            "sums.js",
+            "run: node sums.js",
+            "\nnull.x;".into(),
+            "TypeError on line 2 of sums.js: Cannot read",
+        ),
+    ];
+    for (_, file, commands, program, message) in table.into_iter().filter(|it| has(it.0)) {
+        let folder = Folder::with_sums("");
+        folder.edit(
+            "sums/assignment.yaml",
+            "file: sums.py",
+            &format!("file: {file}\n    {commands}"),
+        );
+        folder.write(&format!("work/{file}"), program);
+        folder.run("check sums work").code(1).says(&["(crash,", message]);
+    }
+}
+
+#[test]
 fn a_compiler_that_is_not_installed_is_the_graders_error() {
     let folder = Folder::with_sums("");
     folder.edit(
