@@ -18,7 +18,9 @@ const PLACES: [&str; 9] = [
     "top middle",
     "top right",
 ];
-const NO_GRID: &str = "The turtle did not draw the board. It should have two lines across and two lines down, which make nine squares.";
+const NO_GRID: &str = "The turtle did not draw the whole board. It should have two lines across and two lines down, which make nine squares.";
+/// Of one move, to be read one by one.
+const MOST_STROKES: usize = 100;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -48,13 +50,16 @@ enum Ink {
 }
 
 impl Ink {
-    fn key(&self) -> (char, [[i64; 2]; 2]) {
-        let (kind, points) = match *self {
-            Self::Line(segment) => ('-', segment),
-            Self::Letter(letter, at) => (letter, [at, at]),
-            Self::Dot(at, _) => ('.', [at, at]),
-        };
-        (kind, points.map(|point| point.map(|it| (it * 10.0).round() as i64)))
+    fn ends(&self) -> Segment {
+        match *self {
+            Self::Line(segment) => segment,
+            Self::Letter(_, at) | Self::Dot(at, _) => [at, at],
+        }
+    }
+
+    fn key(&self) -> (Option<char>, [[i64; 2]; 2]) {
+        let letter = if let Self::Letter(letter, _) = self { Some(*letter) } else { None };
+        (letter, self.ends().map(|point| point.map(|it| (it * 10.0).round() as i64)))
     }
 }
 
@@ -143,7 +148,8 @@ fn follow_moves(evidence: &Evidence) -> Result<(), String> {
             ));
         }
         let next = moves.get(index + 1).map_or(usize::MAX, |it| it.0);
-        let mut fresh = evidence.ink(|it| it.from > before && it.from <= next);
+        let is_new = |it: &Stroke| it.from > before && it.from <= next;
+        let mut fresh = evidence.ink(is_new);
         fresh.retain(|it| !seen.contains(&it.key()));
         let marks = read(grid, &fresh);
         let legal = usize::try_from(cell)
@@ -161,6 +167,16 @@ fn follow_moves(evidence: &Evidence) -> Result<(), String> {
             }
         };
         let wanted = (if made.len().is_multiple_of(2) { 'X' } else { 'O' }, Some(cell));
+        if next == usize::MAX {
+            // The end of a game may be decorated, so the last mark only has to be among the rest.
+            let inside = |ink: &Ink| ink.ends().iter().all(|it| grid.position(*it) == Some(cell));
+            let strokes = evidence.strokes.iter().filter(|it| is_new(it)).take(MOST_STROKES);
+            let mut pieces =
+                strokes.map(Stroke::ink).chain([fresh.iter().copied().filter(inside).collect()]);
+            if marks.contains(&wanted) || pieces.any(|it| read(grid, &it).contains(&wanted)) {
+                break;
+            }
+        }
         let fault = match marks[..] {
             [mark] if mark == wanted => {
                 made.push((cell, fresh));
@@ -173,7 +189,7 @@ fn follow_moves(evidence: &Evidence) -> Result<(), String> {
         };
         let drawn: Vec<String> = marks.into_iter().take(4).map(describe).collect();
         let drawn = if drawn.is_empty() {
-            "nothing that looks like one".into()
+            "nothing that looks like one and fits in a square".into()
         } else {
             drawn.join(" and ")
         };
@@ -186,7 +202,7 @@ fn follow_moves(evidence: &Evidence) -> Result<(), String> {
     Ok(())
 }
 
-/// Each mark with its position, or none if it is off the board.
+/// Each mark with its position, or none if it is off the board or on a line.
 fn read(grid: Grid, ink: &[Ink]) -> Vec<(char, Option<usize>)> {
     let mut marks = grid.marks(&lines(ink));
     let is_disc = |diameter: f64| diameter > 0.25 * grid.cell_size();
@@ -200,21 +216,21 @@ fn read(grid: Grid, ink: &[Ink]) -> Vec<(char, Option<usize>)> {
     if marks.is_empty() {
         marks.extend(discs);
     }
+    let place = |(letter, at)| (letter, grid.position(at).filter(|_| !grid.divides(at)));
+    let mut placed: BTreeSet<_> = marks.into_iter().map(place).collect();
+    // Where a letter's middle is can only be estimated, so one on a line is not held against it.
     let letters = ink.iter().filter_map(|it| {
-        if let Ink::Letter(letter, at) = it { Some((*letter, *at)) } else { None }
+        if let Ink::Letter(letter, at) = it { Some((*letter, grid.position(*at))) } else { None }
     });
     // A letter beside the board may say whose turn it is.
-    let letters: Vec<_> = letters.collect();
-    let on_board = marks.iter().chain(&letters).any(|it| grid.position(it.1).is_some());
-    marks.extend(letters.into_iter().filter(|it| !on_board || grid.position(it.1).is_some()));
-    let placed: BTreeSet<_> =
-        marks.into_iter().map(|(letter, at)| (letter, grid.position(at))).collect();
+    let on_board = placed.iter().copied().chain(letters.clone()).any(|it| it.1.is_some());
+    placed.extend(letters.filter(|it| !on_board || it.1.is_some()));
     placed.into_iter().collect()
 }
 
 fn describe((letter, position): (char, Option<usize>)) -> String {
     match position {
         Some(position) => format!("an {letter} at position {position} ({})", PLACES[position]),
-        None => format!("an {letter} outside the board"),
+        None => format!("an {letter} on a line or outside the board"),
     }
 }

@@ -60,13 +60,17 @@ impl Grid {
     /// Two lines each way that cross each other and go on for most of a cell.
     /// A border or a frame does not go on, so it is never taken for the grid.
     pub fn find(segments: &[Segment]) -> Option<Self> {
+        // The gaps of a dashed line, and those between squares with rounded corners.
+        [12.0, 30.0].into_iter().find_map(|gap| Self::across_gaps(segments, gap))
+    }
+
+    fn across_gaps(segments: &[Segment], gap: f64) -> Option<Self> {
         let level = |axis: usize| {
             let upright = |[a, b]: &Segment| {
-                (a[axis] - b[axis]).abs() <= 0.03 * (a[1 - axis] - b[1 - axis]).abs()
+                (a[axis] - b[axis]).abs() <= 0.07 * (a[1 - axis] - b[1 - axis]).abs()
             };
             let lines: Vec<Segment> = segments.iter().copied().filter(upright).collect();
-            // The widest gap is that of a dashed line.
-            let mut lines = straightened(&lines, 12.0);
+            let mut lines = straightened(&lines, gap);
             lines.sort_by(|a, b| length(*b).total_cmp(&length(*a)));
             let place = |[a, b]: &Segment| {
                 (
@@ -93,7 +97,7 @@ impl Grid {
         });
         let misfit = |reaches: &[f64]| reaches.iter().map(|it| (it - 1.0).abs()).sum::<f64>();
         let plausible =
-            grids.filter(|(_, reaches)| reaches.iter().all(|it| (0.6..2.5).contains(it)));
+            grids.filter(|(_, reaches)| reaches.iter().all(|it| (0.6..6.0).contains(it)));
         plausible.min_by(|a, b| misfit(&a.1).total_cmp(&misfit(&b.1))).map(|it| it.0)
     }
 
@@ -109,6 +113,15 @@ impl Grid {
             (0.0..3.0).contains(&index).then_some(index as usize)
         });
         Some(3 * row? + column?)
+    }
+
+    /// Whether a point is so close to a line that it is in neither square.
+    pub fn divides(self, point: Point) -> bool {
+        (0..2).any(|axis| {
+            let [low, high] = self.0[axis];
+            let cells = (point[axis] - low) / (high - low);
+            (cells - cells.round()).abs() < 0.03
+        })
     }
 
     /// The crosses and rings among segments that were drawn for one move, each with its centre.

@@ -15,17 +15,19 @@ parts:
     wording: 4
     facts: &facts
       - name: the board
-        pattern: '^\s*(?:\|\s*(\w?)\s*\|\s*(\w?)\s*\|\s*(\w?)\s*\||(\w?)\s*\|\s*(\w?)\s*\|\s*(\w?))$'
+        pattern: '^\s*(?:[|│]\s*(\w?)\s*[|│]\s*(\w?)\s*[|│]\s*(\w?)\s*[|│]|(\w?)\s*[|│]\s*(\w?)\s*[|│]\s*(\w?))$'
         lines: 3
         may_repeat: true
         # The numbered board and an empty one only explain the game.
-        unless: '^\d*$'
+        unless: '^(?:\d{9})?$'
       # The referee reads the AI's moves from the fact of this name.
       - name: the AI's move
         may_repeat: true
         pattern: |-
-          (?x) ^\W* (?:the\s)? (?:ai|a\.i|computer|cpu|bot|opponent|i|o)\b (?:.s)? \W* (?:\w+\s)?
-               (?:choo?s|choice|pick|play|move|select|take|took|go|went|put|place|mark) \D*? (-?\d+) \W*$
+          (?x) ^\W* (?:(?:turn|round|move)\s\d+\W+)?
+               (?:the\s)? (?:ai|a\.i|computer|cpu|(?:ro)?bot|opponent|i|o)\b (?:.s)? \W* (?:\w+\s)?
+               (?:choo?s|choice|pick|play|move|select|take|took|go|went|put|place|mark) \D*? (-?\d+)
+               (?:\s\(.*\))? \W*$
       - name: the rejection of the input
         may_repeat: true
         pattern: |-
@@ -33,29 +35,31 @@ parts:
           | \b(?:invalid|illegal|out\sof\s(?:range|bounds)|(?:bad|wrong)\s(?:input|move|choice))\b
           | (?:not|n.t) \s (?:an?\s)? (?:valid|legal|allowed|free|available)\b
           | \b(?:already|is|s|cell|spot|square|space) \s (?:taken|occupied|used|filled)\b
+          | \bcan(?:.?t|not) \s (?:go|move|play)\b | \b(?:pick|choose|try) \s (?:another|a\sdifferent)\b [^?]*$
           | ^\W* (?:please\s)? try\sagain [^?]*$
       - name: the user's win
         may_repeat: true
         pattern: |-
           (?x) (?:^\W*|[!.:,]\s+|congratulations\s+) (?:the\s)?
                (?: (?:you|user|human|player|(?:player\s)?x) (?:\sha(?:s|ve)|.ve)? \s (?:wins?|won|beats?|(?:is|are)\sthe\swinner)
-                 | (?:ai|computer|cpu|i|(?:player\s)?o) (?:\sha(?:s|ve)|.ve)? \s (?:loses?|lost)
+                 | (?:ai|computer|cpu|(?:ro)?bot|i|(?:player\s)?o) (?:\sha(?:s|ve)|.ve)? \s (?:loses?|lost)
                  | winner (?:\sis:?|:) \s (?:the\s)? (?:you|user|human|player|(?:player\s)?x) \W*$ )
       - name: the AI's win
         may_repeat: true
         pattern: |-
           (?x) (?:^\W*|[!.:,]\s+|congratulations\s+) (?:the\s)?
-               (?: (?:ai|computer|cpu|i|(?:player\s)?o) (?:\sha(?:s|ve)|.ve)? \s (?:wins?|won|beats?|(?:is|are)\sthe\swinner)
+               (?: (?:ai|computer|cpu|(?:ro)?bot|i|(?:player\s)?o) (?:\sha(?:s|ve)|.ve)? \s (?:wins?|won|beats?|(?:is|are)\sthe\swinner)
                  | (?:you|user|human|player|(?:player\s)?x) (?:\sha(?:s|ve)|.ve)? \s (?:loses?|lost)
-                 | winner (?:\sis:?|:) \s (?:the\s)? (?:ai|computer|cpu|i|(?:player\s)?o) \W*$ )
+                 | winner (?:\sis:?|:) \s (?:the\s)? (?:ai|computer|cpu|(?:ro)?bot|i|(?:player\s)?o) \W*$ )
       - name: the draw
         may_repeat: true
         pattern: |-
-          (?x) \b(?:it.?s|is|was|in) \s a \s (?:draw|tie)\b
-          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate|no\swinner) \W*$
-                                 | (?:nobody|no\sone) \s (?:wins|won) \W*$ )
+          (?x) \b(?:it.?s|is|was|in) \s a \s (?:draw|tie)\b | \b(?:you|we)\stied\b
+          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate|(?:there\sis\s)?no\swinner) \W*$
+                                 | (?:nobody|no\sone|neither\splayer) \s (?:wins|won) \W*$ )
     # Debug prints.
     asides: &asides
+      - '^\W*(?:ai|computer) tri(?:ed|es)\b'
       - '^\W*(?:debug|dbg|trace|test|testing|log)\b'
       - '\w\s*=\s*[^=\s]|\[.*,.*\]|\[\d*\]|\b(?:true|false|none)\W*$'
     # The handout's sample shows the last board twice when the AI wins.
@@ -99,7 +103,7 @@ parts:
         allow: [more-output, any-return]
         # Taken cells come up first.
         wish: [0, 1, 2, 3, 4, 5, 6, 7, 8]
-        hint: aiTurn must be able to choose each of the cells 0 to 8, but only one that is free.
+        hint: aiTurn must be able to choose each of the cells 0 to 8, but only one that is free in the list that it is given.
 
       - step: userTurn
         name: user-turn

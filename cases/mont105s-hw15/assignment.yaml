@@ -19,25 +19,26 @@ parts:
                       | out\sof\s(?:range|bounds) | off\sthe\sboard )
       - &taken
         name: the message about a taken square
-        pattern: '^.*?\b(?:already|(?:is|s|square|spot|space|position) (?:taken|occupied))\b'
+        pattern: '^.*?\b(?:already|(?:is|s|square|spot|space|position) (?:taken|occupied)|(?:not|isn.t) (?:empty|free|available))\b'
       - &illegal
         name: the rejection of the move
         may_repeat: true
-        pattern: '(?:not|n.t) (?:an? )?(?:legal|valid|allowed)|\b(?:illegal|invalid)\b|^(?:please )?try again[.!]*$'
+        pattern: '(?:not|n.t) (?:an? )?(?:legal|valid|allowed)|\b(?:illegal|invalid|can(?:.?t|not) (?:go|move))\b|^(?:please )?try again[.!]*$'
+      # Python 2 prints `print("Player", 1, "wins!")` as a tuple, with quotes and commas.
       - &player1
         name: the win of player 1
         may_repeat: true
         pattern: |-
-          (?x) (?: \bplayer \s* (?:1|one|x) (?:\s*\(x\))? | (?:^\W*|[!.:,]\s+) x )
-               (?:,?\syou)? \s* (?:has\s)? (?:wins?|won|is\sthe\swinner)\b
-          | \bwinner (?:\sis:?|:) \s (?:player\s*)? (?:1|one)\b
+          (?x) (?: \bplayer [\s\#',]* (?:1|one|x) (?:\s*\(x\))? | (?:^\W*|[!.:,]\s+) (?:x|p1) )
+               (?:,?\syou)? [\s',]* (?:has\s)? (?:wins?|won|beats|is\sthe\swinner)\b
+          | \bwinner (?:\sis:?|:) \s (?:player\s*)? (?:1|one)\b | ^congrat\w*\W+player\s(?:1|one)\W*$
       - &player2
         name: the win of player 2
         may_repeat: true
         pattern: |-
-          (?x) (?: \bplayer \s* (?:2|two|o) (?:\s*\(o\))? | (?:^\W*|[!.:,]\s+) o )
-               (?:,?\syou)? \s* (?:has\s)? (?:wins?|won|is\sthe\swinner)\b
-          | \bwinner (?:\sis:?|:) \s (?:player\s*)? (?:2|two)\b
+          (?x) (?: \bplayer [\s\#',]* (?:2|two|o) (?:\s*\(o\))? | (?:^\W*|[!.:,]\s+) (?:o|p2) )
+               (?:,?\syou)? [\s',]* (?:has\s)? (?:wins?|won|beats|is\sthe\swinner)\b
+          | \bwinner (?:\sis:?|:) \s (?:player\s*)? (?:2|two)\b | ^congrat\w*\W+player\s(?:2|two)\W*$
       - &nobody
         name: the win of a player who is not there
         pattern: '\bplayer\s*(-?\d+|none|true|false)\s*wins'
@@ -46,8 +47,8 @@ parts:
         may_repeat: true
         pattern: |-
           (?x) \b(?:it.?s|is|was|in) \s a \s (?:draw|tie)\b
-          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate|no\swinner) \W*$
-                                 | (?:nobody|no\sone) \s (?:wins|won) \W*$ )
+          | (?:^\W*|[!.:,]\s+) (?: (?:a\s)? (?:draw|tie|tie\sgame|cat.?s\sgame|stalemate|(?:there\sis\s)?no\swinner) \W*$
+                                 | (?:nobody|no\sone|neither\splayer) \s (?:wins|won) \W*$ )
     # Debug prints.
     asides: &asides
       - '^\W*(?:debug|dbg|trace|test|testing|log)\b'
@@ -110,7 +111,7 @@ parts:
         drawing: true
         checker: builtin:hw15-marks
         input: [yes, 0, yes, 1, yes, 2, yes, 3, yes, 4, yes, 5, yes, 6, yes, 7, no]
-        hint: &division "For the row, use `move//3` (in Python 3, `move/3` is a fraction), and for the column `move%3`. Row 0 is at the bottom."
+        hint: &division "If a mark is out of place: for the row, use `move//3` (in Python 3, `move/3` is a fraction), and for the column `move%3`. Row 0 is at the bottom."
       - name: marks-after-illegal
         points: 3
         drawing: true
@@ -162,7 +163,7 @@ parts:
         points: 10
         calls: builtin:hw15-get-winner
         allow: [more-output]
-        hint: There are eight lines, and three empty squares in a line are no win.
+        hint: There are eight lines, and three empty squares in a line are no win. Look at the board that you are given, not at a global one.
       - {name: get-winner-elifs, points: 0, source: {in: get_winner, contains: {elif: 7}}}
 
       - step: "Part 2: isLegal and getMove still work"

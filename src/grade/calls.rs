@@ -25,7 +25,8 @@ impl Trial<'_, '_> {
             let script = CallScript { calls: call, unstarted: true, ..calls.script.clone() };
             let (alone, failed) = self.batch(id, calls, index..index + 1, &script)?;
             if failed.is_some() {
-                return Ok(together);
+                // What is shown must fail when the student tries it.
+                return Ok(if index == first { together } else { alone });
             }
             worst = std::cmp::max_by_key(worst, alone, |it| it.verdict);
         }

@@ -120,7 +120,7 @@ fn wording(part: &Part, points: f64, cases: &[CaseResult]) -> Option<CaseResult>
     match item.verdict {
         Verdict::Format => {
             item.message = format!(
-                "The behaviour is right, but the words differ from the handout's. {}",
+                "The logic passes, but the output differs from the handout's. {}",
                 item.message
             )
         }

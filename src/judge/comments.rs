@@ -71,20 +71,20 @@ pub fn check(syntax: &Syntax, comments: Comments) -> Check {
     let opening = |it: &Node| {
         it.kind().contains("import")
             || it.kind() == "comment"
+            // Such as `__date__ = "..."`.
+            || syntax.text(*it).starts_with("__")
             || within(*it).take(2).any(|it| it.kind() == "string" && is_comment(syntax, it))
     };
     let code = children(syntax.root())
         .into_iter()
         .find(|it| !opening(it))
-        .map_or(usize::MAX, |it| it.start_byte());
-    let header: Vec<&str> =
-        all.iter().filter(|it| it.start_byte() < code).map(|it| syntax.text(*it)).collect();
-    if header.is_empty() {
+        .map_or(syntax.source.len(), |it| it.start_byte());
+    if all.iter().all(|it| it.start_byte() >= code) {
         wrong(
             "The file should start with a comment that says what the program is for.".into(),
             None,
         )
-    } else if comments == Comments::DatedHeader && !header.iter().any(|it| DATE.is_match(it)) {
+    } else if comments == Comments::DatedHeader && !DATE.is_match(&syntax.source[..code]) {
         wrong("The comment at the top of the file should give the date.".into(), None)
     } else {
         Ok(())

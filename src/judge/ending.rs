@@ -42,7 +42,14 @@ pub fn failure(run: &Run, exit: i32, limits: Limits, who: &str) -> Option<Findin
                 .map_or(String::new(), |it| format!(" in {}", clip(&it.function, 80)));
             let (kind, said) = (clip(kind, 80), clip(message.trim_end_matches('.'), 200));
             let said = if said.is_empty() { said } else { format!(": {}", text::one_line(&said)) };
-            let message = format!("{who} stopped with {kind}{place}{said}.{}", advice(&kind));
+            let evaluated = |typed: &_| *message == format!("name '{typed}' is not defined");
+            let advice = match run.transcript.typed().last().is_some_and(evaluated) {
+                true => {
+                    " What was typed was run as code. In Python 2, read words with `raw_input`."
+                }
+                false => advice(&kind),
+            };
+            let message = format!("{who} stopped with {kind}{place}{said}.{advice}");
             Finding::new(Verdict::Crash, message).because(format!("{kind}{within}"))
         }
         Ending::Undefined(name) => {

@@ -22,6 +22,14 @@ fn class_of(variants: &[Variant]) -> Folder {
     folder
 }
 
+#[rustfmt::skip]
+const DRAWINGS: &[Variant] = &[
+    ("long-lines", &[("-75,", "-175,"), (" 75", " 175")], ""),
+    ("slanted-lines", &[("line(-75, -25, 75, -25)", "line(-75, -28, 75, -22)")], ""),
+    ("decorated-end", &[("if winner != 0:\n", "if winner != 0:\n    line(0, -90, 0, -90)\n    t.circle(90)\n    drawO(1, 1)\n")], ""),
+    ("message-box", &[("import turtle\n", "import turtle\nfrom tkinter import messagebox\n"), ("if winner != 0:\n", "messagebox.showinfo('Over')\nif winner != 0:\n")], ""),
+];
+
 #[test]
 fn right_programs_in_any_style_lose_nothing() {
     let folder = Folder::new();
@@ -40,6 +48,9 @@ fn right_programs_in_any_style_lose_nothing() {
             ],
         ),
     ));
+    all.extend(
+        DRAWINGS.iter().map(|(name, changes, _)| (name.to_string(), edit(&plain(), changes))),
+    );
     assert!(all.len() >= 12);
     if python(2).is_none() {
         all.retain(|(name, _)| !name.starts_with("python2"));
@@ -97,8 +108,12 @@ const BUGS: &[Variant] = &[
     ("half-an-o", &[("t.circle(15)", "t.circle(15, 180)")], "A move drew no X or O"),
     ("pen-left-up", &[("    t.down()\n    t.circle", "    t.circle")], "A move drew no X or O"),
     ("both-marks", &[("        drawO(moveRow, moveCol)\n", "        drawO(moveRow, moveCol)\n        drawX(moveRow, moveCol)\n")], "more than one mark"),
+    ("o-on-a-line", &[("-50 + 50 * col, -65", "-75 + 50 * col, -65")], "an O on a line"),
+    ("last-mark-left-out", &[("    numMoves = numMoves + 1\n", "    numMoves = numMoves + 1\n    if get_winner(board):\n        winner = player\n        t.circle(200)\n        break\n")], "A move drew no X or O"),
+    ("evaluates-the-answer", &[("input(\"Would you like to play tic tac toe? \")", "eval(input(\"Would you like to play tic tac toe? \"))")], "read words with `raw_input`"),
+    ("unknown-words", &[("Player {winner} wins!", "Victory: #{winner} wins")], "printed `Victory: #1 wins` where"),
     ("marks-erased", &[("    moveRow = ", "    t.clear()\n    drawBoard()\n    moveRow = ")], "A mark was erased"),
-    ("three-grid-lines", &[("    line(25, -75, 25, 75)\n", "")], "did not draw the board"),
+    ("three-grid-lines", &[("    line(25, -75, 25, 75)\n", "")], "did not draw the whole board"),
     ("functions-out-of-order", &[("def isLegal(", "def legal("), ("#-- part 1", "def isLegal(pos, board):\n    return legal(pos, board)\n#-- part 1")], "`getMove` should be defined after `isLegal`"),
 ];
 
@@ -123,6 +138,8 @@ const WORDINGS: &[Variant] = &[
     ("other-rejections", &[("You must choose a value between 0 and 8.", "Invalid move: must be 0-8."), ("There is already a marker there.", "Illegal move, that spot is taken."), ("That is not a legal move.", "Try again.")], ""),
     ("whose-turn", &[("    move = getMove(", "    print(f\"Player {player}, choose a square between 0 and 8\")\n    move = getMove(")], ""),
     ("congratulations", &[("Player {winner} wins!", "Congratulations player {winner}, you win!")], ""),
+    ("as-a-tuple", &[("f\"Player {winner} wins!\"", "(\"Player\", int(f\"{winner}\"), \"wins!\")")], ""),
+    ("number-sign", &[("Player {winner} wins!", "Player #{winner} wins!"), ("There is already a marker there.", "That square is not empty.")], ""),
     ("press-enter", &[("#-- part 2", "input(\"Press enter\")\n#-- part 2")], ""),
 ];
 

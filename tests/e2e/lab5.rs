@@ -39,6 +39,10 @@ fn right_programs_in_any_style_lose_nothing() {
         ),
     ];
     all.push(("keeps-stdin".into(), edit(&plain(), &keeps_stdin)));
+    all.push((
+        "date-in-a-name".into(),
+        edit(&plain(), &[("# October 10, 2026", "__date__ = '10/10'")]),
+    ));
     all.push(("model".into(), source("reference/python/lab5/tictactoe.py")));
     all.iter().for_each(|(name, program)| hand_in(&folder, name, program));
     let results = folder.grade(LAB);
@@ -67,6 +71,7 @@ const BUGS: &[Variant] = &[
     ("ai-says-nothing", &[("    print(\"AI chooses:\", cell)\n", "")], "(the AI's move)"),
     ("ai-returns-a-new-list", &[("    board[cell] = \"O\"\n", "    board = board[:cell] + [\"O\"] + board[cell+1:]\n"), ("cell)\n\ndef user", "cell)\n    return board\n\ndef user"), ("    aiTurn(board)\n", "    board = aiTurn(board)\n")], "left argument 1 as it was"),
     ("ai-plays-zero", &[("board[cell] = \"O\"", "board[cell] = \"0\"")], "The digit 0 is not the letter O"),
+    ("zero-on-the-first-board", &[("board[cell] = \"O\"", "board[cell] = \"0\"")], "Your program printed `|0| | |` where"),
     ("negative-accepted", &[(CHECKS, "choice > 8 or board[choice] != \" \"")], "`Invalid input: -1`"),
     ("nine-accepted", &[("choice > 8", "choice > 9")], "IndexError"),
     ("eight-rejected", &[("choice > 8", "choice >= 8")], "printed `Invalid input: 8`"),
@@ -95,6 +100,7 @@ const BUGS: &[Variant] = &[
     ("loop-only-in-a-global", &[("    for col in range(3):\n", "    if True:\n        col = [board[0:9:3], board[1:9:3], board[2:9:3], [symbol] * 3].index([symbol] * 3) % 3\n"), ("import random\n", "import random\nboard = [\" \" for i in range(9)]\n")], "at least 2 `for` loops"),
     ("stale-rejection", &[("    while choice", "    first = choice\n    while choice"), ("input:\", choice", "input:\", first")], "printed `Invalid input: 9` where it should have printed `Invalid input: -1`"),
     ("opening-question", &[("    board = [\" \"] * 9\n", "    input(\"Ready? \")\n    board = [\" \"] * 9\n")], "asked `Ready?` where it should have asked `Enter 0-8"),
+    ("unknown-words", &[("AI chooses:", "AI's turn:")], "printed `AI's turn: "),
     ("misnamed-function", &[("isWinner", "iswinner")], "Yours is spelt `iswinner`"),
 ];
 
@@ -128,6 +134,8 @@ const WORDINGS: &[Variant] = &[
     ("other-rejection", &[("Invalid input:", "Invalid move:")], ""),
     ("no-winner", &[("It's a draw!", "No winner.")], ""),
     ("prints-none", &[("            displayBoard(board)\n", "            print(displayBoard(board))\n")], ""),
+    ("numbered-turns", &[("\"AI chooses:\", cell", "f\"Turn 1 - AI chooses: {cell} (row {cell // 3})\"")], ""),
+    ("box-drawing", &[("|", "│"), ("\"Invalid input:\", choice", "\"You can't go there.\"")], ""),
     ("roomy-board", &[("|%s|%s|%s|", "| %s | %s | %s |")], ""),
 ];
 

@@ -209,7 +209,11 @@ def install():
     tk.Tk = tk.Frame = tk.Scrollbar = tk.PhotoImage = Widget
     tk.Canvas, tk.TclError, tk.mainloop = Canvas, type("TclError", (Exception,), {}), nothing
     tk.ROUND, tk.SUNKEN, tk.HORIZONTAL, tk.BOTH = "round", "sunken", "horizontal", "both"
-    tk.simpledialog = type(sys)("simpledialog")
+    # A program may import more of Tk than the turtle needs, or announce the winner in a box.
+    tk.__getattr__ = Widget().__getattr__
+    for name in ("simpledialog", "messagebox", "font"):
+        vars(tk)[name] = sys.modules["tkinter." + name] = Widget()  # type: ignore[assignment]
+    sys.modules["tkMessageBox"] = tk.messagebox
     tk.simpledialog.askstring = ask
     tk.simpledialog.askfloat = lambda *args, **limits: float(ask(*args))
     sys.modules["tkinter"] = sys.modules["Tkinter"] = tk

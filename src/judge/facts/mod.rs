@@ -1,11 +1,14 @@
 //! The lines that carry behaviour, so that wording is not taken for logic.
 
-use std::collections::BTreeSet;
+mod agreement;
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub use agreement::Agreement;
 use regex::Regex;
 use serde::Serialize;
 
-use super::difference::{Difference, Side};
 use super::items::{Item, Matching, Said};
 use crate::transcript::Transcript;
 
@@ -54,34 +57,9 @@ pub enum Setting {
     CallThatMayPrintMore,
 }
 
-pub enum Agreement {
-    Same,
-    /// The same, and then a question of the program's own.
-    ReadsOn,
-    Different(Difference),
-}
-
 impl Fact {
     pub fn is_read(&self) -> bool {
         self.pattern.is_none()
-    }
-
-    /// A paraphrase that gives no values agrees with any.
-    fn agrees_with(&self, other: &Self) -> bool {
-        let vague = !self.is_read() && (self.values.is_empty() || other.values.is_empty());
-        self.pattern == other.pattern
-            && self.rows.len() == other.rows.len()
-            && (vague || self.values == other.values)
-    }
-
-    /// The item in which it first differs from `other`.
-    fn differing_item(&self, other: Option<&Self>) -> usize {
-        let other = other.filter(|it| it.pattern == self.pattern).map_or(&[][..], |it| &it.values);
-        let mut agreed = self.values.iter().zip(other).take_while(|(a, b)| a == b).count();
-        let differs = |(_, values): &&(usize, usize)| {
-            agreed.checked_sub(*values).map(|rest| agreed = rest).is_none()
-        };
-        self.rows.iter().find(differs).unwrap_or(&self.rows[self.rows.len() - 1]).0
     }
 }
 
@@ -170,7 +148,7 @@ impl Facts {
 
     /// Left to right. Where two patterns want the same text, the one declared first has it.
     fn matches(&self, line: &str) -> Vec<(usize, Vec<String>)> {
-        let mut found: Vec<(std::ops::Range<usize>, usize, Vec<String>)> = Vec::new();
+        let mut found: Vec<(Range<usize>, usize, Vec<String>)> = Vec::new();
         for (index, fact) in self.patterns.iter().enumerate() {
             let Some(captures) = fact.pattern.captures(line) else { continue };
             let range = captures.get_match().range();
@@ -207,101 +185,8 @@ impl Facts {
         )
     }
 
-    pub fn compare(
-        &self,
-        expected: &Transcript,
-        actual: &Transcript,
-        setting: Setting,
-    ) -> Agreement {
-        let items = [lines(expected), lines(actual)];
-        let [expected, actual] = [0, 1].map(|side| self.extract(&items[side], setting));
-        // How many facts have agreed, and the item after the last of them.
-        let (mut e, mut since) = (0, 0);
-        for (a, fact) in actual.iter().enumerate() {
-            let next = expected.get(e);
-            if next.is_some_and(|it| it.agrees_with(fact)) {
-                (e, since) = (e + 1, fact.rows[fact.rows.len() - 1].0 + 1);
-            } else if fact.is_read()
-                && next.is_none()
-                && setting == Setting::Dialogue
-                && !self.asks_again(&items[1], fact.rows[0].0)
-            {
-                return Agreement::ReadsOn;
-            } else {
-                let in_banner = setting == Setting::Dialogue
-                    && e == 0
-                    && next.is_some_and(|it| it.pattern != fact.pattern);
-                let welcome = setting == Setting::CallThatMayPrintMore
-                    && expected.iter().all(|it| it.pattern != fact.pattern);
-                if fact.is_read() || !(in_banner || welcome || self.repeats(fact, &actual[..a])) {
-                    return Agreement::Different(self.difference(
-                        &items,
-                        [next, Some(fact)],
-                        since,
-                    ));
-                }
-            }
-        }
-        match expected.get(e) {
-            Some(next) => Agreement::Different(self.difference(&items, [Some(next), None], since)),
-            None => Agreement::Same,
-        }
-    }
-
-    /// `since` is the actual item after the last fact that agreed.
-    fn difference(
-        &self,
-        items: &[Vec<Item>; 2],
-        facts: [Option<&Fact>; 2],
-        since: usize,
-    ) -> Difference {
-        let [expected, actual] = items;
-        let place = |side: usize| {
-            facts[side].map_or(items[side].len(), |it| it.differing_item(facts[1 - side]))
-        };
-        let side = |side: usize, place| {
-            let mut it = Side::at(&items[side], place);
-            it.fact = facts[side].filter(|it| !it.is_read()).map(|it| it.name.clone());
-            it
-        };
-        // A question of its own at the start takes the first answer, and all the rest follows.
-        let [wanted, asked] = [expected, actual].map(|it| prompts(it).take(2).collect::<Vec<_>>());
-        if asked.len() == 2 && asked[0] != asked[1] && wanted.first() == asked.get(1) {
-            let first = |items: &[Item]| {
-                Side::at(items, items.iter().position(|it| it.text().is_none()).unwrap_or(0))
-            };
-            return Difference::new(first(expected), first(actual));
-        }
-        // Where a fact is missing, a line that was not recognised was probably meant as that fact.
-        let missing =
-            facts[0].is_some_and(|it| !it.is_read()) && facts[1].is_none_or(Fact::is_read);
-        let end = place(1).saturating_sub(usize::from(facts[1].is_some()));
-        let stands_in = |at: &usize| {
-            let words = actual[*at].text().is_some_and(|it| can_slip(it) && !self.is_aside(it));
-            let mut nearby = expected.iter().skip(place(0).saturating_sub(1)).take(3);
-            missing && words && nearby.all(|it| it.said != actual[*at].said)
-        };
-        let instead = (since..end).next_back().filter(stands_in);
-        Difference::new(side(0, place(0)), side(1, instead.unwrap_or(place(1))))
-    }
-
     fn is_aside(&self, line: &str) -> bool {
         self.asides.iter().any(|it| it.is_match(line))
-    }
-
-    /// One of the dialogue's own prompts means that it goes on when it should be over.
-    fn asks_again(&self, items: &[Item], read: usize) -> bool {
-        let last = prompts(&items[read.saturating_sub(1)..=read]).next();
-        last.is_some_and(|last| {
-            self.prompts.contains(&last) || prompts(&items[..read]).any(|it| it == last)
-        })
-    }
-
-    fn repeats(&self, fact: &Fact, before: &[Fact]) -> bool {
-        let at_once = before.last().is_some_and(|it| it.agrees_with(fact));
-        let latest = before.iter().rfind(|it| it.pattern == fact.pattern);
-        let again = !fact.values.is_empty() && latest.is_some_and(|it| it.values == fact.values);
-        fact.pattern.is_some_and(|it| self.patterns[it].may_repeat) && (at_once || again)
     }
 }
 
