@@ -29,7 +29,7 @@ static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
         r"^(?<name>.+)_(?<id>\d+)_assignsubmission_(?<kind>file|onlinetext)(?:_(?<file>.*))?$",
         r"^(?<head>.+)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)$",
         r"^(?<id>\d+)-\d+ - (?<name>.+?) ?- (?<time>[A-Z][a-z]{2,8}\.? \d\d?, \d{4} \d{3,4}[ \u202f][AP]M)(?: - (?<file>.+))?$",
-        r"^(?<head>(?<name>.*?)(?<late>_(?:LATE|late))?_(?<id>\d+)_\d{2,})_(?<file>.+)$",
+        r"^(?<head>(?<name>.*?)(?<late>(?:^|_)(?:LATE|late))?_(?<id>\d+)_\d{2,})_(?<file>.+)$",
         r"^(?<head>(?<late>LATE_|late_)?anon_(?<id>[[:alnum:]]+)_\d{2,})_(?<file>.+)$",
         r"^\D*_20\d\d_(?:0[1-9]|1[0-2])_[0-3]\d\D",
     ]

@@ -81,6 +81,10 @@ fn canvas() {
         utf8,
     );
 
+    let nameless = [("_101_9001_sums.py", "RIGHT"), ("LATE_102_9002_sums.py", "WRONG")];
+    let late = round_trip(&nameless, export, ["10", "2.5"], utf8).feedback("102");
+    assert!(late.contains("The LMS marks this as late"));
+
     folder.write("other.csv", edit(export, &[("Sums", "Week 1"), ("<J>", "EX"), ("<R>", "")]));
     folder
         .run("grade sums download.zip --roster other.csv")

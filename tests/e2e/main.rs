@@ -14,3 +14,4 @@ mod manual;
 mod python;
 mod reports;
 mod resuming;
+mod stored;

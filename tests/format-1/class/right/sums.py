@@ -1,0 +1,5 @@
+def add(a, b):
+    return a + b
+
+
+print("Sum:", add(int(input("First: ")), int(input("Second: "))))
