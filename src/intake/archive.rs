@@ -1,6 +1,7 @@
 //! Reads zip and tar archives within limits. Links are never made, and no name leads outside.
 
-use std::io::{Read, Seek};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, ensure};
 use flate2::read::GzDecoder;
@@ -41,6 +42,9 @@ pub fn stem(name: &str) -> Option<&str> {
 /// A file's bytes, or why it was left out.
 pub type Unpacked = Result<Vec<u8>, String>;
 
+pub const DOUBLED: &str = "the archive holds different files of that name";
+const LINK: &str = "it is a link";
+
 /// Gives `keep` each file with a path that is safe to join. Of junk and of folders it gives only
 /// the folder, with a final `/`, so that a student who handed in nothing else is not lost.
 pub fn unpack(
@@ -52,7 +56,7 @@ pub fn unpack(
     let mut start = [0; 2];
     file.read_exact(&mut start).context("it is empty")?;
     file.rewind()?;
-    let mut visit = |name: &str, size: u64, link: bool, entry: &mut dyn Read, streamed: bool| {
+    let mut visit = |name: &str, size: u64, entry: Result<&mut dyn Read, &str>, streamed: bool| {
         let name = names::composed(&name.replace('\\', "/"));
         let steps: Vec<&str> = name.split('/').filter(|step| !matches!(*step, "" | ".")).collect();
         let escapes = !disk::stays_inside(&name) || name.contains('\0');
@@ -63,7 +67,7 @@ pub fn unpack(
         // A stream has to be unpacked even to skip an entry.
         budget.take(if streamed || (!junk && size <= largest) { size } else { 0 })?;
         let mut bytes = Vec::new();
-        let unpacked = match () {
+        let unpacked = match entry {
             _ if junk => {
                 let folders = steps.iter().take_while(|it| !names::is_junk(it));
                 return keep(
@@ -72,13 +76,13 @@ pub fn unpack(
                 );
             }
             _ if escapes => Err("its path leads outside the archive".into()),
-            _ if link => Err("it is a link".into()),
+            Err(reason) => Err(reason.into()),
             _ if size > largest => Err(format!("it is over {} MB", largest / MB)),
             _ if steps.len() > super::tree::DEEPEST || steps.iter().any(|it| it.len() > 255) => {
                 Err("its path is too long".into())
             }
             // The size that an entry declares is a promise, which it is held to.
-            _ => match entry.take(size + 1).read_to_end(&mut bytes) {
+            Ok(entry) => match entry.take(size + 1).read_to_end(&mut bytes) {
                 Ok(read) if read as u64 == size => Ok(bytes),
                 _ => Err("it is damaged".into()),
             },
@@ -87,7 +91,8 @@ pub fn unpack(
         keep(steps.join(if escapes { "\\" } else { "/" }), unpacked)
     };
     if start == *b"PK" {
-        let mut zip = zip::ZipArchive::new(file).context("it is not a whole zip file")?;
+        let doubled = doubled(&mut file).context("it is not a whole zip file")?;
+        let mut zip = zip::ZipArchive::new(file)?;
         for index in 0..zip.len() {
             let mut entry = zip
                 .by_index(index)
@@ -96,7 +101,9 @@ pub fn unpack(
             let name = str::from_utf8(entry.name_raw())
                 .map(str::to_owned)
                 .or_else(|_| entry.name().map(Into::into))?;
-            visit(&name, entry.size(), entry.is_symlink(), &mut entry, false)?;
+            let fault = doubled.contains(entry.name_raw()).then_some(DOUBLED);
+            let fault = fault.or(entry.is_symlink().then_some(LINK));
+            visit(&name, entry.size(), fault.map_or(Ok(&mut entry), Err), false)?;
         }
         return Ok(());
     }
@@ -109,7 +116,26 @@ pub fn unpack(
         let kind = entry.header().entry_type();
         let name = text::lossy(&entry.path_bytes())
             + if kind.is_dir() || kind.is_pax_global_extensions() { "/" } else { "" };
-        visit(&name, entry.size(), !kind.is_file(), &mut entry, true)?;
+        visit(&name, entry.size(), if kind.is_file() { Ok(&mut entry) } else { Err(LINK) }, true)?;
     }
     Ok(())
+}
+
+/// The names that a zip's directory gives to different files. The crate shows only the last of each.
+fn doubled(mut file: impl Read + Seek) -> Result<BTreeSet<Vec<u8>>> {
+    let directory = zip::ZipArchive::new(&mut file)?.central_directory_start();
+    let mut file = BufReader::new(file);
+    file.seek(SeekFrom::Start(directory))?;
+    let (mut checksums, mut doubled, mut header) = (BTreeMap::new(), BTreeSet::new(), [0; 46]);
+    while file.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        let (mut name, checksum) = (vec![0; name.into()], header[16..20].to_vec());
+        file.read_exact(&mut name)?;
+        file.seek_relative(i64::from(extra) + i64::from(comment))?;
+        if checksums.insert(name.clone(), checksum.clone()).is_some_and(|it| it != checksum) {
+            doubled.insert(name);
+        }
+    }
+    Ok(doubled)
 }

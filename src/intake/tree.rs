@@ -122,6 +122,12 @@ pub fn unpack(path: &Path, workspace: &Workspace) -> Result<Vec<Entry>> {
     })?;
     entries.retain(|it| !it.path.is_empty());
     entries.sort_by(|a, b| a.path.cmp(&b.path));
-    entries.dedup_by(|a, b| a.is_folder() && a.path == b.path);
+    entries.dedup_by(|twin, kept| {
+        let bytes = |entry: &Entry| entry.place.clone().map(|it| fs::read(it).ok());
+        if twin.path == kept.path && bytes(twin) != bytes(kept) {
+            kept.place = Err(archive::DOUBLED.into());
+        }
+        twin.path == kept.path
+    });
     Ok(entries)
 }

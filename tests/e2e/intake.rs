@@ -101,14 +101,44 @@ fn one_student_stays_one_and_keeps_a_project_with_its_own_environment() {
     assert_eq!(folder.grade("sums").scores(), [("JDoe", 1.0), ("ann", 1.0)]);
 }
 
-#[test]
-fn a_name_in_cp437_is_read() {
-    let mut archive = zip(&[("Jos#/sums.py", RIGHT_SUMS)]);
-    for at in 0..archive.len() - 4 {
-        if archive[at..].starts_with(b"Jos#") {
-            archive[at + 3] = 0x82;
+/// Gives an archive names that the crate would not write.
+fn renamed(mut archive: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
+    for at in 0..archive.len() {
+        if archive[at..].starts_with(from) {
+            archive[at..at + to.len()].copy_from_slice(to);
         }
     }
+    archive
+}
+
+#[test]
+fn two_entries_of_one_name_are_not_guessed_between() {
+    let (folder, wrong) = (Folder::with_sums(""), wrong());
+    let doubled = |entries: &[(&str, &str)]| renamed(zip(entries), b"sums.p#", b"sums.py");
+    let class = [
+        ("ann_sums.py", RIGHT_SUMS.into()),
+        ("ann_sums.p#", wrong.clone().into()),
+        ("Zoe\u{308}_sums.py", RIGHT_SUMS.into()),
+        ("Zo\u{eb}_sums.py", wrong.clone().into()),
+        ("cy_sums.py", RIGHT_SUMS.into()),
+        ("cy_sums.p#", RIGHT_SUMS.into()),
+        ("dee.zip", doubled(&[("sums.py", &wrong), ("sums.p#", RIGHT_SUMS)])),
+    ];
+    folder
+        .write("class.zip", renamed(zip(&class), b"sums.p#", b"sums.py"))
+        .run("grade sums class.zip")
+        .code(3)
+        .says(&["the archive holds different files of that name"]);
+    let results = folder.json("graded/results.json");
+    assert_eq!(
+        ["ann", "Zoë", "cy", "dee"].map(|id| results.by(id).by("sums/small").text("verdict")),
+        ["error", "error", "pass", "error"]
+    );
+}
+
+#[test]
+fn a_name_in_cp437_is_read() {
+    let archive = renamed(zip(&[("Jos#/sums.py", RIGHT_SUMS)]), b"Jos#", b"Jos\x82");
     let folder = Folder::with_sums("");
     folder.write("class.zip", archive).run("grade sums class.zip").success();
     assert_eq!(folder.json("graded/results.json").scores(), [("José", 1.0)]);
