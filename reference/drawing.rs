@@ -205,16 +205,15 @@ fn follow_moves(evidence: &Evidence) -> Result<(), String> {
 /// Each mark with its position, or none if it is off the board or on a line.
 fn read(grid: Grid, ink: &[Ink]) -> Vec<(char, Option<usize>)> {
     let mut marks = grid.marks(&lines(ink));
-    let is_disc = |diameter: f64| diameter > 0.25 * grid.cell_size();
-    let discs = ink.iter().filter_map(|it| {
-        if let Ink::Dot(at, diameter) = it {
-            is_disc(*diameter).then_some(('O', *at))
-        } else {
-            None
-        }
+    let dots = ink.iter().filter_map(|it| {
+        if let Ink::Dot(at, diameter) = it { Some((*at, *diameter)) } else { None }
     });
     if marks.is_empty() {
-        marks.extend(discs);
+        marks = grid.marks(&dots.clone().map(|(at, _)| [at, at]).collect::<Vec<_>>());
+    }
+    if marks.is_empty() {
+        let discs = dots.filter(|(_, diameter)| *diameter > 0.25 * grid.cell_size());
+        marks.extend(discs.map(|(at, _)| ('O', at)));
     }
     let place = |(letter, at)| (letter, grid.position(at).filter(|_| !grid.divides(at)));
     let mut placed: BTreeSet<_> = marks.into_iter().map(place).collect();

@@ -22,10 +22,15 @@ fn class_of(variants: &[Variant]) -> Folder {
     folder
 }
 
+const X_LINES: &str =
+    "    line(x - 15, y - 15, x + 15, y + 15)\n    line(x - 15, y + 15, x + 15, y - 15)\n";
+
 #[rustfmt::skip]
 const DRAWINGS: &[Variant] = &[
     ("long-lines", &[("-75,", "-175,"), (" 75", " 175")], ""),
     ("slanted-lines", &[("line(-75, -25, 75, -25)", "line(-75, -28, 75, -22)")], ""),
+    ("dotted-x", &[(X_LINES, "    t.up()\n    for d in range(-15, 16, 5):\n        for side in (1, -1):\n            t.goto(x + d, y + side * d)\n            t.dot(4)\n")], ""),
+    ("dotted-o", &[("    t.down()\n    t.circle(15)\n", "    for step in range(18):\n        t.circle(15, 20)\n        t.dot(4)\n")], ""),
     ("decorated-end", &[("if winner != 0:\n", "if winner != 0:\n    line(0, -90, 0, -90)\n    t.circle(90)\n    drawO(1, 1)\n")], ""),
     ("message-box", &[("import turtle\n", "import turtle\nfrom tkinter import messagebox\n"), ("if winner != 0:\n", "messagebox.showinfo('Over')\nif winner != 0:\n")], ""),
 ];
