@@ -15,7 +15,10 @@ parts:
     wording: 4
     facts: &facts
       - name: the board
-        pattern: '^\s*(?:[|│]\s*(\w?)\s*[|│]\s*(\w?)\s*[|│]\s*(\w?)\s*[|│]|(\w?)\s*[|│]\s*(\w?)\s*[|│]\s*(\w?))$'
+        # With or without outer walls. An empty cell may show as `_` or a dot.
+        pattern: |-
+          (?x) ^\s* (?: [|│] \s*[_.·]?(\w?)\s* [|│] \s*[_.·]?(\w?)\s* [|│] \s*[_.·]?(\w?)\s* [|│]
+                      |         [_.·]?(\w?)\s* [|│] \s*[_.·]?(\w?)\s* [|│] \s*[_.·]?(\w?) ) $
         lines: 3
         may_repeat: true
         # The numbered board and an empty one only explain the game.

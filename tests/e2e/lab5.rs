@@ -136,6 +136,7 @@ const WORDINGS: &[Variant] = &[
     ("prints-none", &[("            displayBoard(board)\n", "            print(displayBoard(board))\n")], ""),
     ("numbered-turns", &[("\"AI chooses:\", cell", "f\"Turn 1 - AI chooses: {cell} (row {cell // 3})\"")], ""),
     ("box-drawing", &[("|", "│"), ("\"Invalid input:\", choice", "\"You can't go there.\"")], ""),
+    ("dots-for-empty-cells", &[("board[i+2]))", "board[i+2])).replace(\" \", \".\"))"), ("print(\"|%s", "print((\"|%s")], ""),
     ("roomy-board", &[("|%s|%s|%s|", "| %s | %s | %s |")], ""),
 ];
 
