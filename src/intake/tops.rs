@@ -108,18 +108,20 @@ fn list(class: &Path, skip: Skip) -> Result<Tops> {
 fn by_top(entries: &[Entry]) -> Tops {
     let mut tops = Tops::new();
     for entry in entries {
-        match entry.path.split_once('/') {
-            Some((top, rest)) => {
-                if let Top::Folder(Ok(inner)) =
-                    tops.entry(top.into()).or_insert(Top::Folder(Ok(Vec::new())))
-                {
-                    inner.extend((!rest.is_empty()).then(|| entry.moved(rest)));
-                }
-            }
-            None => {
-                tops.insert(entry.path.clone(), Top::File(entry.clone()));
-            }
+        if let Some((top, rest)) = entry.path.split_once('/')
+            && let Top::Folder(Ok(inner)) =
+                tops.entry(top.into()).or_insert(Top::Folder(Ok(Vec::new())))
+        {
+            inner.extend((!rest.is_empty()).then(|| entry.moved(rest)));
         }
+    }
+    for file in entries.iter().filter(|it| !it.path.contains('/')) {
+        let mut name = file.path.clone();
+        // An archive can give one name to a file and to a folder.
+        while tops.contains_key(&name) {
+            name += " (the file)";
+        }
+        tops.insert(name, Top::File(file.clone()));
     }
     tops
 }

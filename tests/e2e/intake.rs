@@ -137,6 +137,24 @@ fn two_entries_of_one_name_are_not_guessed_between() {
 }
 
 #[test]
+fn a_file_does_not_hide_a_folder_of_its_name() {
+    for above in ["", "week1/"] {
+        let folder = Folder::with_sums("");
+        let paths = ["ann", "ann/sums.py", "bo/sums.py", "cy/sums.py", "cy"];
+        let paths = paths.map(|it| format!("{above}{it}"));
+        folder
+            .write("class.zip", zip(&paths.each_ref().map(|it| (it.as_str(), RIGHT_SUMS))))
+            .run("grade sums class.zip")
+            .success()
+            .says(&["Belongs to no student (2): ann (the file)", "cy (the file)"]);
+        assert_eq!(
+            folder.json("graded/results.json").scores(),
+            [("ann", 1.0), ("bo", 1.0), ("cy", 1.0)]
+        );
+    }
+}
+
+#[test]
 fn a_name_in_cp437_is_read() {
     let archive = renamed(zip(&[("Jos#/sums.py", RIGHT_SUMS)]), b"Jos#", b"Jos\x82");
     let folder = Folder::with_sums("");
