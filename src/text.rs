@@ -67,6 +67,10 @@ pub fn one_line(text: &str) -> String {
     visible(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
+pub fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 /// JSON leaves some control characters as they are, and a terminal would act on them.
 pub fn json_for_terminal(json: &str) -> String {
     let escape = |c: char| {

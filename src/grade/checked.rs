@@ -7,7 +7,7 @@ use super::trial::Trial;
 use crate::assignment::{Calls, Dialogue, Program, Purpose};
 use crate::judge::{Comparer, Finding, ending};
 use crate::results::Verdict;
-use crate::run::{Ending, Input, Run};
+use crate::run::{Input, Run};
 use crate::text;
 use crate::transcript::Transcript;
 use crate::transcript::repl::{self, Call};
@@ -34,12 +34,7 @@ impl Trial<'_, '_> {
             streams: (input, actual.output()),
         };
         let failure = match actual.starved() {
-            true => ending::failure(
-                &Run { ending: Ending::OutOfInput, ..Run::default() },
-                0,
-                self.part.limits,
-                "Your program",
-            ),
+            true => Some(ending::out_of_input("Your program")),
             false => ending::failure(run, dialogue.exit, self.part.limits, "Your program"),
         };
         let finding = match self.tools.check(checker, self.part, evidence)? {

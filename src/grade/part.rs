@@ -224,7 +224,7 @@ fn syntax_of(source: &Source) -> Result<Syntax, Finding> {
 
 fn differs(source: &Source, template: Option<&[u8]>) -> Finding {
     let (name, bytes) = (&source.main, &source.files[&source.main]);
-    let words = |bytes| Decoded::new(bytes).text.split_whitespace().collect::<String>();
+    let words = |bytes| text::without_spaces(&Decoded::new(bytes).text);
     match template {
         Some(template) if words(template) == words(bytes) => Finding::new(
             Verdict::Wrong,

@@ -87,6 +87,7 @@ impl Layout {
         let has = |name| header.column(&[name]).is_some();
         let matches = |pattern: &Regex| header.cells.iter().any(|it| pattern.is_match(&it.text));
         let participants = table.rows.first().is_some_and(is_participant);
+        let moodle_maximum = header.column(&["maximumgrade"]).or_else(|| moodle_maximum(table));
         let (system, pattern) = match () {
             _ if has("student")
                 && has("id")
@@ -99,7 +100,7 @@ impl Layout {
             _ if has("maximumgrade")
                 || (participants
                     && header.column(&IDS[2..]) != Some(0)
-                    && moodle_maximum(table).is_some()) =>
+                    && moodle_maximum.is_some()) =>
             {
                 (System::Moodle, None)
             }
@@ -126,7 +127,6 @@ impl Layout {
         let items: Vec<(usize, &str)> = (0..header.cells.len())
             .filter_map(|at| Some((at, title(at)?.get(1)?.as_str())))
             .collect();
-        let moodle_maximum = header.column(&["maximumgrade"]).or_else(|| moodle_maximum(table));
         let is_ours = |item: &(usize, &str)| titles.iter().any(|title| is_named(item.1, title));
         let grade = match (chosen, system) {
             (Some(chosen), _) => {

@@ -4,7 +4,7 @@ use encoding_rs::UTF_8;
 
 use super::Contents;
 use super::contents::TWIN;
-use super::names::Wanted;
+use super::names::{Wanted, may_be_work};
 use crate::assignment::Assignment;
 use crate::disk::{self, Files, name_of};
 use crate::judge::Finding;
@@ -96,8 +96,7 @@ impl Contents {
 
     fn absent(&self, wanted: &Wanted) -> Finding {
         let pattern = wanted.pattern.replace("{student}", "<username>");
-        let hides_it =
-            |path: &&String| wanted.is_near(name_of(path)) || super::archive::stem(path).is_some();
+        let hides_it = |path: &&String| may_be_work(path, std::slice::from_ref(wanted));
         if let Some(path) = self.left_out.keys().find(hides_it) {
             let message = format!(
                 "{pattern} could not be read from {path}, because {}.",

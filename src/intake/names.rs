@@ -5,7 +5,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use super::archive;
+use crate::disk;
+
 pub const STUDENT: &str = "{student}";
+
+/// Whether a path is that of a wanted file, or of an archive that may hold one.
+pub fn may_be_work(path: &str, wanted: &[Wanted]) -> bool {
+    wanted.iter().any(|it| it.is_near(disk::name_of(path))) || archive::stem(path).is_some()
+}
 
 pub fn is_junk(name: &str) -> bool {
     let names =

@@ -10,7 +10,6 @@ use super::lms::{GRADESCOPE_METADATA, Reader};
 use super::names::{self, Wanted};
 use super::tree::{self, Entry};
 use super::{Skip, archive};
-use crate::disk;
 use crate::run::Workspace;
 
 /// The files and folders at the top of a class, by name.
@@ -33,12 +32,8 @@ impl Top {
         matches!(self, Self::Folder(_))
     }
 
-    /// Whether it holds a wanted file, or an archive that may.
     fn has_work(&self, wanted: &[Wanted]) -> bool {
-        self.files().iter().any(|entry| {
-            wanted.iter().any(|it| it.is_near(disk::name_of(&entry.path)))
-                || archive::stem(&entry.path).is_some()
-        })
+        self.files().iter().any(|entry| names::may_be_work(&entry.path, wanted))
     }
 }
 

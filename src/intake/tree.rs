@@ -41,8 +41,9 @@ impl Entry {
 /// Whether a folder is the assignment, a set of results, or the inside of a virtual environment.
 pub fn is_foreign(folder: &Path, skip: Skip) -> bool {
     let parent = folder.parent().unwrap_or(folder);
-    let in_environment = ["pyvenv.cfg", "conda-meta"].iter().any(|mark| parent.join(mark).exists());
-    (in_environment && ENVIRONMENT.iter().any(|name| folder.ends_with(name)))
+    let in_environment =
+        || ["pyvenv.cfg", "conda-meta"].iter().any(|mark| parent.join(mark).exists());
+    (ENVIRONMENT.iter().any(|name| folder.ends_with(name)) && in_environment())
         || folder.join(crate::grade::store::STATE).exists()
         || folder.canonicalize().is_ok_and(|it| skip.contains(&it))
 }

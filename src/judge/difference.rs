@@ -3,7 +3,7 @@
 use super::Finding;
 use super::items::{Item, Said};
 use crate::results::Verdict;
-use crate::text::quote;
+use crate::text::{quote, without_spaces};
 
 /// What one transcript does at that place.
 #[derive(Clone, Debug)]
@@ -134,7 +134,6 @@ impl Difference {
 
 /// Names a difference that is hard to see.
 pub fn remark(expected: &str, actual: &str) -> &'static str {
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     match () {
         _ if actual.contains('\u{fffd}') => {
             " Some of what it printed is not valid UTF-8 text: print strings, not raw bytes."
@@ -143,7 +142,7 @@ pub fn remark(expected: &str, actual: &str) -> &'static str {
             " That comes from printing the call of a function that returns nothing."
         }
         _ if expected.is_empty() || actual.is_empty() || expected == actual => "",
-        _ if squeezed(expected) == squeezed(actual) => " Only the spacing differs.",
+        _ if without_spaces(expected) == without_spaces(actual) => " Only the spacing differs.",
         _ if expected.eq_ignore_ascii_case(actual) => " Only the capitals differ.",
         _ if expected.replace('0', "O") == actual.replace('0', "O") => {
             " The digit 0 is not the letter O."

@@ -60,13 +60,15 @@ pub fn failure(run: &Run, exit: i32, limits: Limits, who: &str) -> Option<Findin
             Finding::new(Verdict::Missing, message)
                 .because(format!("`{}` is not defined", clip(name, 80)))
         }
-        Ending::OutOfInput => {
-            Finding::new(Verdict::Wrong, format!("{who} asked for more input than it should."))
-        }
+        Ending::OutOfInput => out_of_input(who),
         Ending::OverLimit(limit) => over(*limit, limits, who),
     };
     trace(&mut finding, run);
     Some(finding)
+}
+
+pub fn out_of_input(who: &str) -> Finding {
+    Finding::new(Verdict::Wrong, format!("{who} asked for more input than it should."))
 }
 
 pub fn unbuilt(unbuilt: &Unbuilt, file: &str) -> Finding {
