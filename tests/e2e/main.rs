@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real interpreters and compilers.
 
+mod adjustments;
 mod authoring;
 mod bad_input;
 mod containment;
